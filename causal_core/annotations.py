@@ -1,0 +1,60 @@
+"""What a document says about its nodes, links and datasets beyond what affects an answer."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from causal_core.data import Dataset
+
+MAX_COORDINATE = 10_000_000
+MAX_SAMPLE_SIZE = 10_000_000
+
+Coordinate: TypeAlias = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Point: TypeAlias = tuple[Coordinate, Coordinate]
+Cost: TypeAlias = Annotated[float, Meta(ge=0, le=1e12)]
+Strength: TypeAlias = Annotated[float, Meta(ge=-5, le=5)]
+Limit: TypeAlias = Literal["unmeasurable", "not_randomisable", "only_selected", "not_addable"]
+Design: TypeAlias = Literal["survey", "census", "trial", "volunteer_trial", "cohort", "case_control", "elsewhere"]
+
+
+class _Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class NodeDetail(_Stored, frozen=True):
+    """`position` is the node's centre in pixels, with y growing downward."""
+
+    position: Point | None = None
+    note: str = ""
+    measure_cost: Cost = 1
+    randomise_cost: Cost = 5
+    limits: tuple[Limit, ...] = ()
+
+
+class LinkDetail(_Stored, frozen=True):
+    """`bend` lists the points that the link curves through, so that they follow when its ends move.
+
+    Each is a share of the way from tail to head, and a distance in pixels to the left of that line as the screen
+    shows it. None leaves the bend, or the strength in the numerical model, to the product.
+    """
+
+    bend: tuple[Point, ...] | None = None
+    note: str = ""
+    strength: Strength | None = None
+
+
+class Card(Dataset, frozen=True):
+    """A dataset as the user knows it. `size` is the number of units drawn when it is simulated."""
+
+    name: str = ""
+    design: Design | None = None
+    size: Annotated[int, Meta(ge=1, le=MAX_SAMPLE_SIZE)] = 1_000
+
+
+class Lesson(_Stored, frozen=True):
+    """Text that goes with a study. With a `task`, the study opens as an exercise."""
+
+    text: str = ""
+    try_this: str = ""
+    source: str = ""
+    task: Literal["block", "recoverable", "collect", "derive"] | None = None

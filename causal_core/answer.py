@@ -1,0 +1,34 @@
+"""What the solver says about a study."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from causal_core.formula.tree import Formula
+from causal_core.steps import Step
+
+if TYPE_CHECKING:
+    from causal_core.models.counterexample import Counterexample
+
+
+class Verdict(StrEnum):
+    DERIVABLE = "derivable"
+    IMPOSSIBLE = "impossible"
+    UNDECIDED = "undecided"
+
+
+class Answer(Struct, frozen=True):
+    """`method` names the criterion, algorithm or theorem that decided, and `reason` says it in a sentence.
+
+    A derivable answer has a `formula`, and the `steps` that lead to it from the question.
+    """
+
+    verdict: Verdict
+    method: str
+    reason: str = ""
+    formula: Formula | None = None
+    steps: tuple[Step, ...] = ()
+    counterexample: Counterexample | None = None

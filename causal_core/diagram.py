@@ -1,0 +1,178 @@
+"""A causal diagram: variables, arrows, arcs and the two kinds of S-node."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from graphlib import CycleError as SorterCycleError
+from graphlib import TopologicalSorter
+from typing import Literal, NamedTuple, TypeAlias
+
+from causal_core.errors import CycleError, StudyError
+from causal_core.graph import Graph
+from causal_core.limits import MAX_LINKS, MAX_NAME_LENGTH, MAX_NODES, require_at_most
+
+Names: TypeAlias = tuple[str, ...]
+Pair: TypeAlias = tuple[str, str]
+
+
+class Link(NamedTuple):
+    """An arrow or an arc. Lines without heads occur only in derived graphs, such as the moral graph."""
+
+    tail: str
+    kind: Literal["->", "<->", "--"]
+    head: str
+
+    @classmethod
+    def arrow(cls, tail: str, head: str) -> Link:
+        return cls(tail, "->", head)
+
+    @classmethod
+    def arc(cls, one: str, other: str) -> Link:
+        """The ends are sorted, so that an arc equals itself however it was drawn."""
+        return cls(min(one, other), "<->", max(one, other))
+
+    def __str__(self) -> str:
+        return f"{self.tail} {_LINK_SIGNS[self.kind]} {self.head}"
+
+
+_LINK_SIGNS = {"->": "→", "<->": "↔", "--": "—"}
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Checked once, when it is made.
+
+    `arrows` and `arcs` join variables and sampling `indicators` alike. `populations` pairs each source population
+    with the nodes whose mechanism differs there; it is drawn as a square with an arrow to each of them.
+    """
+
+    variables: Names = ()
+    arrows: tuple[Pair, ...] = ()
+    arcs: tuple[Pair, ...] = ()
+    latent: Names = ()
+    indicators: Names = ()
+    populations: tuple[tuple[str, Names], ...] = ()
+    order: Names = field(init=False, repr=False, compare=False)
+    """Variables and indicators, causes first."""
+
+    def __post_init__(self) -> None:
+        nodes = (*self.variables, *self.indicators)
+        differences = sum(len(differing) for _, differing in self.populations)
+        require_at_most(len(nodes) + len(self.populations), MAX_NODES, "nodes")
+        require_at_most(len(self.arrows) + len(self.arcs) + differences, MAX_LINKS, "arrows and arcs")
+        _require_fit_names(nodes, "nodes")
+        _require_fit_names([population for population, _ in self.populations], "populations")
+        self._require_known_ends(set(nodes))
+        object.__setattr__(self, "order", _causes_first(nodes, self.arrows))
+
+    def _require_known_ends(self, known: set[str]) -> None:
+        for arrow in self.arrows:
+            if not known.issuperset(arrow):
+                require_known(arrow, known, f"The arrow {Link.arrow(*arrow)}")
+        for arc in self.arcs:
+            require_known(arc, known, f"The arc {Link.arc(*arc)}")
+            if arc[0] == arc[1]:
+                raise StudyError(f"The arc {Link.arc(*arc)} joins a node to itself.")
+        require_known(self.latent, set(self.variables), "The list of latent variables", "a variable of the diagram")
+        for population, differing in self.populations:
+            require_known(differing, known, f"The population “{population}”")
+
+    @cached_property
+    def observed(self) -> Names:
+        """The variables that could be measured."""
+        latent = set(self.latent)
+        return tuple(name for name in self.variables if name not in latent)
+
+    @cached_property
+    def differences(self) -> Mapping[str, Names]:
+        return dict(self.populations)
+
+    @cached_property
+    def squares(self) -> Mapping[str, str]:
+        """The node name of each population's square: the population's own, unless a node has that."""
+        clashing = set(self.order)
+        taken = clashing | set(self.differences)
+        squares = {}
+        for population in self.differences:
+            squares[population] = fresh_name(f"{population} differs", taken) if population in clashing else population
+            taken.add(squares[population])
+        return squares
+
+    @cached_property
+    def nodes(self) -> Names:
+        """Everything that is drawn: variables, indicators and squares."""
+        return (*self.variables, *self.indicators, *self.squares.values())
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        """Every arrow and arc that is drawn, the squares' arrows included."""
+        arrows = (Link.arrow(*pair) for pair in (*self.arrows, *self._square_arrows))
+        return (*arrows, *(Link.arc(*pair) for pair in self.arcs))
+
+    @cached_property
+    def full_graph(self) -> Graph:
+        """The graph with every square as a parentless node. A path through a square is never a real one."""
+        return Graph.build((*self.squares.values(), *self.order), (*self.arrows, *self._square_arrows), self.arcs)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """The graph of variables and indicators, numbered as in `full_graph`."""
+        return self.full_graph.restricted(~self.full_graph.set_of(self.squares.values()))
+
+    def graph_with(self, nodes: Iterable[str]) -> Graph:
+        """The graph with just the squares that are among `nodes`."""
+        return self.full_graph.restricted(self.graph.nodes | self.full_graph.set_of(nodes))
+
+    @property
+    def _square_arrows(self) -> list[Pair]:
+        return [(self.squares[population], name) for population, differing in self.populations for name in differing]
+
+
+def fresh_name(stem: str, taken: Collection[str]) -> str:
+    """`stem`, numbered if need be so that it isn't among `taken`."""
+    name, number = stem, 1
+    while name in taken:
+        number += 1
+        name = f"{stem} {number}"
+    return name
+
+
+def require_known(names: Iterable[str], known: Collection[str], place: str, kind: str = "in the diagram") -> None:
+    for name in names:
+        if name not in known:
+            raise StudyError(f"{place} names “{name}”, which isn't {kind}.{_suggestion(name, known)}")
+
+
+def _suggestion(name: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches  # Only a mistake pays for this import.
+
+    folded = {unicodedata.normalize("NFKC", other).casefold().strip(): other for other in known}
+    close = get_close_matches(unicodedata.normalize("NFKC", name[:MAX_NAME_LENGTH]).casefold().strip(), folded, 1)
+    return f" Did you mean “{folded[close[0]]}”?" if close else ""
+
+
+def _require_fit_names(names: Iterable[str], things: str) -> None:
+    seen = set()
+    for name in names:
+        if not name.strip():
+            raise StudyError(f"One of the {things} has an empty name.")
+        if len(name) > MAX_NAME_LENGTH:
+            require_at_most(len(name), MAX_NAME_LENGTH, f"characters in the name “{name[:20]}…”")
+        if not name.isprintable() and any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
+            raise StudyError(f"The name {name!r} holds a line break or another control character.")
+        if name in seen:
+            raise StudyError(f"Two {things} are named “{name}”.")
+        seen.add(name)
+
+
+def _causes_first(nodes: Names, arrows: Iterable[Pair]) -> Names:
+    sorter: TopologicalSorter[str] = TopologicalSorter(dict.fromkeys(nodes, ()))
+    for tail, head in arrows:
+        sorter.add(head, tail)
+    try:
+        return tuple(sorter.static_order())
+    except SorterCycleError as error:
+        raise CycleError(tuple(error.args[1])) from None

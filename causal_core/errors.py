@@ -1,0 +1,17 @@
+"""The errors that bad input raises. Each message names the cause and is fit to show to a user."""
+
+
+class StudyError(ValueError):
+    """A study, or the text that should hold one, makes no sense."""
+
+
+class CycleError(StudyError):
+    """The arrows run in a circle through `cycle`, whose first node is repeated at its end."""
+
+    def __init__(self, cycle: tuple[str, ...]) -> None:
+        super().__init__(cycle)
+        self.cycle = cycle
+
+    def __str__(self) -> str:
+        advice = " For a hidden common cause, use a bidirected arc." if len(self.cycle) == 3 else ""
+        return f"The arrows form a cycle: {' → '.join(self.cycle)}. No variable can cause itself.{advice}"

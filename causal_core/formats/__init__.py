@@ -1,0 +1,1 @@
+"""Study files, and the text of other tools."""

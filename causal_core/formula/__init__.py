@@ -1,0 +1,1 @@
+"""Formulas: one tree, with its simplifier and printers."""

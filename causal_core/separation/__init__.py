@@ -1,0 +1,1 @@
+"""d-separation, paths and separating sets."""

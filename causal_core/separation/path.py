@@ -1,0 +1,32 @@
+"""A simple path through a diagram."""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from causal_core.diagram import Link, Names
+
+Direction: TypeAlias = Literal["→", "←", "↔"]
+
+
+class Path(Struct, frozen=True):
+    """`directions[i]` joins `nodes[i]` to `nodes[i + 1]`."""
+
+    nodes: Names
+    directions: tuple[Direction, ...]
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return tuple(map(_link, self.nodes, self.directions, self.nodes[1:]))
+
+    def __str__(self) -> str:
+        onward = (f" {direction} {node}" for direction, node in zip(self.directions, self.nodes[1:], strict=True))
+        return self.nodes[0] + "".join(onward)
+
+
+def _link(left: str, direction: Direction, right: str) -> Link:
+    if direction == "↔":
+        return Link.arc(left, right)
+    return Link.arrow(left, right) if direction == "→" else Link.arrow(right, left)

@@ -1,0 +1,70 @@
+"""A study: all that affects an answer and nothing else, so it serves as a cache key."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from causal_core.data import Dataset, Query
+from causal_core.diagram import Diagram, Names, require_known
+from causal_core.errors import StudyError
+from causal_core.limits import MAX_DATASETS, require_at_most
+
+NO_QUERY = Query(())
+
+
+@dataclass(frozen=True)
+class Study:
+    """Checked once, when it is made. While the query has no outcome, there is no question yet."""
+
+    diagram: Diagram
+    data: tuple[Dataset, ...]
+    query: Query = NO_QUERY
+
+    def __post_init__(self) -> None:
+        require_at_most(len(self.data), MAX_DATASETS, "datasets")
+        for number, dataset in enumerate(self.data, start=1):
+            place = f"Dataset {number}"
+            self._check(place, dataset.selected, measured=dataset.measured, do=dataset.do, given=dataset.given)
+            if dataset.population is not None:
+                require_known([dataset.population], self.diagram.differences, place, "one of the populations")
+        query = self.query
+        self._check("The query", query.selected, outcomes=query.outcomes, do=query.do, given=query.given)
+
+    def _check(self, place: str, selected: Names, **roles: Names) -> None:
+        observed = set(self.diagram.observed)
+        for role, names in roles.items():
+            for name in names:
+                if name not in observed:
+                    self._refuse(name, f"{place} (“{role}”)")
+        require_known(selected, self.diagram.indicators, f"{place} (“selected”)", "a sampling indicator")
+        for one, other in combinations(roles, 2):
+            if shared := set(roles[one]).intersection(roles[other]):
+                raise StudyError(f"{place} has “{min(shared)}” both in “{one}” and in “{other}”. Keep one.")
+
+    def _refuse(self, name: str, place: str) -> None:
+        if name in self.diagram.latent:
+            raise StudyError(f"{place} names “{name}”, which is latent, so it can't be measured, set or asked about.")
+        if name in self.diagram.indicators:
+            raise StudyError(f"{place} names the sampling indicator “{name}”, which belongs in “selected”.")
+        require_known([name], self.diagram.observed, place)
+
+    @cached_property
+    def datasets(self) -> Mapping[int, Dataset]:
+        """The datasets that are switched on, by their position in `data`."""
+        return {index: dataset for index, dataset in enumerate(self.data) if dataset.enabled}
+
+    @property
+    def has_question(self) -> bool:
+        return bool(self.query.outcomes)
+
+    def require_question(self) -> None:
+        if not self.has_question:
+            raise StudyError("The study asks no question: its query needs at least one outcome.")
+
+
+def default_dataset(diagram: Diagram) -> Dataset:
+    """What a study has if it lists no data: everything observable, selected by every indicator."""
+    return Dataset(diagram.observed, selected=diagram.indicators)
