@@ -1,0 +1,1 @@
+"""The Causal Canvas editor and its command line."""

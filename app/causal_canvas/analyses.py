@@ -1,0 +1,48 @@
+"""How a view asks for slow work without waiting for it.
+
+A view names the analyses that it needs each time it is drawn, and is drawn again as results arrive. Whatever the
+latest drawing didn't ask for is cancelled, so a hidden view computes nothing and an old answer is never shown.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Generic, Literal, Protocol, TypeVar
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Result(Generic[_Value]):
+    """`stopped` is by the user, and `failed` by an error or a hard limit, which `problem` puts into words."""
+
+    value: _Value
+    state: Literal["working", "done", "stopped", "failed"]
+    problem: str = ""
+
+    @property
+    def working(self) -> bool:
+        return self.state == "working"
+
+
+class Analyses(Protocol):
+    """A module-level function and its arguments are the cache key, which all visitors share.
+
+    `seconds` is a hard limit for the work, at which it is ended from outside. With `stopped`, the work is cancelled
+    and what has arrived so far is kept.
+    """
+
+    def value(
+        self, function: Callable[..., _Value], *arguments: Hashable, seconds: float = 20, stopped: bool = False
+    ) -> Result[_Value | None]:
+        """The function's value, or None until there is one."""
+
+    def stream(
+        self,
+        function: Callable[..., Iterable[_Value]],
+        *arguments: Hashable,
+        seconds: float = 20,
+        stopped: bool = False,
+    ) -> Result[tuple[_Value, ...]]:
+        """All that the function has yielded so far."""

@@ -1,0 +1,82 @@
+"""The `causal-canvas` command line."""
+
+from __future__ import annotations
+
+import io
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from causal_core.errors import StudyError
+from causal_core.limits import DEFAULT_BUDGET
+
+DEFAULT_PORT = 5006
+EXPORT_FORMATS = ("json", "dagitty", "dot", "tikz", "svg", "lines", "python", "r-dagitty", "r-dosearch")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    arguments = _parser().parse_args((sys.argv[1:] if argv is None else argv) or ["serve"])
+    try:
+        import_module(f"causal_canvas.commands.{arguments.command}").run(arguments)
+    except StudyError as error:
+        print(f"causal-canvas: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="causal-canvas",
+        description="Draw a causal diagram, and see whether your question can be answered. "
+        "With no command, the editor opens.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    file = ArgumentParser(add_help=False)
+    file.add_argument("file", type=Path, metavar="FILE", help="a study file, diagram text, or .jsonl of studies")
+    json = ArgumentParser(add_help=False)
+    json.add_argument("--json", action="store_true", help="print JSON, one answer a line")
+    timed = ArgumentParser(add_help=False)
+    timed.add_argument(
+        "--seconds", type=_seconds, default=DEFAULT_BUDGET.seconds, help="the time for one study (default: %(default)g)"
+    )
+
+    serve = commands.add_parser("serve", help="start the editor")
+    serve.add_argument("file", type=Path, nargs="?", metavar="FILE", help="the study to open")
+    serve.add_argument("--port", type=int, metavar="N", help=f"default: the first free port from {DEFAULT_PORT}")
+    serve.add_argument("--no-browser", action="store_true", help="don't open a browser")
+    serve.add_argument("--room", action="store_true", help="let others on this network connect, and show a QR code")
+    serve.add_argument("--public-url", metavar="URL", help="the address of the reverse proxy that serves the editor")
+
+    check = commands.add_parser("check", parents=[file, json, timed], help="say whether the question can be answered")
+    check.add_argument("--why", action="store_true", help="print the derivation too")
+    seek = check.add_mutually_exclusive_group()
+    seek.add_argument("--counterexample", action="store_true", help="seek one for every underivable question")
+    seek.add_argument("--search-only", action="store_true", help="never seek a counterexample")
+
+    adjust = commands.add_parser("adjust", parents=[file, json, timed], help="list the minimal adjustment sets")
+    adjust.add_argument("--limit", type=int, default=100, metavar="N", help="list at most N (default: %(default)s)")
+
+    commands.add_parser("plan", parents=[file, json, timed], help="list the cheapest ways to make it answerable")
+    commands.add_parser("report", parents=[file, timed], help="print a self-contained HTML report")
+
+    convert = commands.add_parser("convert", parents=[file], help="print the study in another format")
+    convert.add_argument("--to", required=True, choices=EXPORT_FORMATS)
+    convert.add_argument("--highlights", action="store_true", help="colour the open paths in a figure")
+
+    examples = commands.add_parser("examples", parents=[json], help="list the examples, or print one's study file")
+    examples.add_argument("name", nargs="?", metavar="NAME")
+    return parser
+
+
+def _seconds(text: str) -> float:
+    if not (seconds := float(text)) > 0:
+        raise ArgumentTypeError("must be more than 0")
+    return seconds
