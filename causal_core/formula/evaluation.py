@@ -1,0 +1,28 @@
+"""The value of a formula, given the value of each of its terms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term
+from causal_core.models.tables import Table, eliminate, multiply
+
+
+def evaluate(formula: Formula, read: Callable[[Term], Table]) -> Table:
+    """The formula at every level of its free variables. For exact values, `read` is a model's `probability`."""
+
+    # Products stay as lists of factors, so that a sum never builds the joint table of all that it binds.
+    @cache
+    def factors(part: Formula) -> list[Table]:
+        match part:
+            case Term():
+                return [read(part)]
+            case Product(parts):
+                return [table for inner in parts for table in factors(inner)]
+            case Ratio(top, bottom):
+                return [*factors(top), *(table.inverse() for table in factors(bottom))]
+            case Sum(over, body):
+                return eliminate(factors(body), over)
+
+    return multiply(factors(formula))

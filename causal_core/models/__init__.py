@@ -1,0 +1,1 @@
+"""Discrete causal models: exact probabilities, counterexamples, simulation and counterfactuals."""

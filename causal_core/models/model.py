@@ -1,0 +1,94 @@
+"""A discrete causal model, and the exact value of any term in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+
+from causal_core.diagram import Diagram, Link, Names, fresh_name
+from causal_core.formula.tree import Term
+from causal_core.models.tables import Array, Table, marginal, require_narrow
+
+
+@dataclass(frozen=True, eq=False)
+class Mechanism:
+    """P(node | parents) in a population. `table` has one axis for each parent, then one for the node.
+
+    The target's mechanism (population None) also serves each population that has none of its own.
+    """
+
+    node: str
+    parents: Names
+    table: Array
+    population: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Mechanisms, causes first. Each arc is a parentless hidden cause. Level 1 of an indicator means selected."""
+
+    mechanisms: tuple[Mechanism, ...]
+
+    def in_population(self, population: str | None) -> dict[str, Mechanism]:
+        """The mechanism of each node there, causes first."""
+        shared = {m.node: m for m in self.mechanisms if m.population is None}
+        return shared | {m.node: m for m in self.mechanisms if m.population == population}
+
+    def factors(self, term: Term) -> list[Table]:
+        """Tables whose product is proportional to the term, once the variables that it doesn't name are summed out."""
+        mechanisms, selected = self.in_population(term.population), dict.fromkeys(term.selected, 1)
+        relevant = dict.fromkeys((*term.outcomes, *term.given, *term.do, *term.selected))
+        waiting, tables = list(relevant), []
+        while waiting:  # Only ancestors matter: every other mechanism sums to one.
+            mechanism = mechanisms[node := waiting.pop()]
+            if node in term.do:
+                tables.append(Table((node,), np.ones(mechanism.table.shape[-1])))
+                continue
+            tables.append(Table((*mechanism.parents, node), mechanism.table).at(selected))
+            waiting += [parent for parent in mechanism.parents if parent not in relevant]
+            relevant |= dict.fromkeys(mechanism.parents)
+        return tables
+
+    def probability(self, term: Term) -> Table:
+        """The term at every level of its outcomes, actions and conditions."""
+        return marginal(self.factors(term), (*term.outcomes, *term.do, *term.given)).normalised(term.outcomes)
+
+
+def hidden_causes(diagram: Diagram, taken: Iterable[str] = ()) -> dict[Link, str]:
+    """A name for the hidden cause behind each arc, which clashes with no node and nothing `taken`."""
+    used, names = {*diagram.nodes, *taken}, {}
+    for arc in (Link.arc(*ends) for ends in diagram.arcs):
+        names[arc] = fresh_name(str(arc), used)
+        used.add(names[arc])
+    return names
+
+
+def causes(diagram: Diagram, hidden: Mapping[Link, str]) -> dict[str, Names]:
+    """The parents of every hidden cause, variable and indicator, causes first."""
+    parents: dict[str, list[str]] = {name: [] for name in (*hidden.values(), *diagram.order)}
+    for tail, head in diagram.arrows:
+        parents[head].append(tail)
+    for arc, name in hidden.items():
+        parents[arc.tail].append(name)
+        parents[arc.head].append(name)
+    return {name: tuple(names) for name, names in parents.items()}
+
+
+def random_model(diagram: Diagram, seed: int = 0, *, ternary: int = 2) -> Model:
+    """A positive model with no coincidences. `ternary` variables have three levels, and the rest two."""
+    rng = np.random.default_rng(seed)
+    parents = causes(diagram, hidden_causes(diagram))
+    levels = dict.fromkeys(parents, 2)
+    levels |= {diagram.variables[v]: 3 for v in rng.permutation(len(diagram.variables))[:ternary]}
+
+    def mechanism(node: str, population: str | None = None) -> Mechanism:
+        shape = [levels[name] for name in (*parents[node], node)]
+        require_narrow(prod(shape))
+        weights = rng.random(shape) ** 2 + 0.03
+        return Mechanism(node, parents[node], weights / weights.sum(-1, keepdims=True), population)
+
+    differing = (mechanism(node, population) for population, nodes in diagram.populations for node in nodes)
+    return Model((*map(mechanism, parents), *differing))
