@@ -1,0 +1,1 @@
+"""Views: pure functions from a `Context` to HTML."""

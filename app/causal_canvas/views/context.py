@@ -1,0 +1,89 @@
+"""All that a view may read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from hashlib import blake2b
+from typing import Any, TypeVar
+
+import msgspec
+
+from causal_canvas.analyses import Analyses, Result
+from causal_canvas.views.state import Described, Search, Selection, ViewState
+from causal_core.answer import Answer
+from causal_core.document import Document
+from causal_core.identify.solver import solving
+from causal_core.limits import DEFAULT_BUDGET, Budget
+from causal_core.separation.highlights import Highlights, described_dataset, highlights
+from causal_core.study import Study
+
+__all__ = ["Context", "Selection", "ViewState"]
+
+LONGEST_SEARCH_SECONDS = 240.0
+_GRACE_SECONDS = 5
+
+_State = TypeVar("_State", bound=ViewState)
+
+# Moving a node or pointing at a list draws the page again, and must not repeat the path search.
+_remembered_highlights = lru_cache(maxsize=256)(highlights)
+
+
+@dataclass(frozen=True)
+class Context:
+    document: Document
+    view_state: Mapping[str, Any]
+    analyses: Analyses
+
+    @property
+    def study(self) -> Study:
+        return self.document.study
+
+    def state(self, kind: type[_State]) -> _State:
+        try:
+            return msgspec.convert(self.view_state.get(kind.__name__, {}), kind, strict=False)
+        except msgspec.ValidationError:
+            return kind()  # An emptied input, or a tab that outlived its server's release.
+
+    @cached_property
+    def dataset(self) -> int | None:
+        """The position of the dataset that the highlights describe."""
+        chosen = self.state(Described).dataset
+        return chosen if chosen in self.study.datasets else described_dataset(self.study)
+
+    @cached_property
+    def highlights(self) -> Highlights:
+        return _remembered_highlights(self.study, self.document.conditioned, self.dataset)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells this study from others, so that view state about one isn't applied to the next."""
+        return blake2b(repr(self.study).encode(), digest_size=8).hexdigest()
+
+    @cached_property
+    def search(self) -> Search:
+        steered = self.state(Search)
+        return steered if steered.fingerprint and steered.fingerprint == self.fingerprint else Search()
+
+    @property
+    def search_seconds(self) -> float:
+        return min(self.search.seconds or DEFAULT_BUDGET.seconds, LONGEST_SEARCH_SECONDS)
+
+    @cached_property
+    def progress(self) -> Result[tuple[str | Answer, ...]]:
+        """What the solver has reported so far. There must be a question."""
+        seconds = self.search_seconds
+        return self.analyses.stream(
+            _solving, self.study, seconds, seconds=seconds + _GRACE_SECONDS, stopped=self.search.stopped
+        )
+
+    @cached_property
+    def answer(self) -> Answer | None:
+        """None while the solver works, and while there is no question."""
+        reports = self.progress.value if self.study.has_question else ()
+        return reports[-1] if reports and isinstance(reports[-1], Answer) else None
+
+
+def _solving(study: Study, seconds: float) -> Iterator[str | Answer]:
+    return solving(study, Budget(seconds), counterexample="auto")

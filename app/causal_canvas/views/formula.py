@@ -1,0 +1,72 @@
+"""Typeset formulas, styled by `formula.css`.
+
+They are plain HTML in a mathematical font. MathML can't break lines, and real names overflow any panel.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import htpy as h
+from markupsafe import Markup
+
+from causal_canvas.views.html import dataset_colour
+from causal_core.diagram import Names
+from causal_core.document import Document
+from causal_core.formula.printing import Spelling, Symbol, source_name, spell, to_text
+from causal_core.formula.tree import Formula, Term
+
+Wrap: TypeAlias = Callable[[Term, h.Node], h.Node]
+
+
+def typeset(formula: Formula, document: Document, outer: Iterable[str] = (), wrap: Wrap | None = None) -> h.Element:
+    """Each factor that is read from a dataset bears its colour and name. `wrap` may dress each term further."""
+    names, outer = document.dataset_names, tuple(outer)
+    body = spell(formula, _Html(names, wrap), outer)
+    described = {"role": "group" if wrap else "math", "aria-label": to_text(formula, names, outer)}
+    return h.span(".formula", described, dir="ltr")[body]
+
+
+@dataclass(frozen=True)
+class _Html:
+    dataset_names: Names
+    wrap: Wrap | None
+
+    def term(self, spelling: Spelling) -> h.Node:
+        term = spelling.term
+        conditions = [Markup("do({})").format(_symbols(spelling.do))] if term.do else []
+        conditions += [_symbols(spelling.given)] if term.given else []
+        conditions += [_symbols([Symbol(indicator)]) + "\xa0=\xa01" for indicator in term.selected]
+        inside = Markup("\xa0| ").join(filter(None, (_symbols(spelling.outcomes), Markup(", ").join(conditions))))
+        source = source_name(term, self.dataset_names)
+        population = h.sup[h.bdi[term.population]] if term.population else None
+        text = h.span(".probability")[h.var["P"], population, "(", inside, ")"]
+        if term.data is None:
+            node = h.span(".factor")[text]
+        else:
+            node = h.span(".factor.read", dataset_colour(term.data))[text, source and h.bdi(".source")[source]]
+        return self.wrap(term, node) if self.wrap else node
+
+    def product(self, factors: Sequence[h.Node]) -> h.Node:
+        return [(factor, " ") for factor in factors] or "1"
+
+    def ratio(self, top: h.Node, bottom: h.Node) -> h.Node:
+        return h.span(".fraction")[h.span[top], h.span[bottom]]
+
+    def sum(self, over: Sequence[Symbol], body: h.Node) -> h.Node:
+        return [h.span(".sum")[h.span(".sigma")["∑"], h.sub[_symbols(over)]], " ", body]
+
+    def bracket(self, inner: h.Node) -> h.Node:
+        return [h.span(".bracket")["["], inner, h.span(".bracket")["]"]]
+
+
+def _symbols(symbols: Sequence[Symbol]) -> Markup:
+    # As in print, a letter is italic and a word is upright.
+    return Markup(", ").join(
+        Markup("<var>{}</var>{}" if len(name.rstrip("0123456789")) == 1 and name.isascii() else "<bdi>{}</bdi>{}").format(
+            name, "′" * primes
+        )
+        for name, primes in symbols
+    )

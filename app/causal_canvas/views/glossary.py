@@ -1,0 +1,56 @@
+"""Terms of art, each explained in one sentence where it appears."""
+
+from __future__ import annotations
+
+import htpy as h
+
+EXPLANATIONS = {
+    "adjustment": "Comparing treated and untreated within each level of some variables, then averaging over them.",
+    "adjustment set": "Variables that, once adjusted for, leave only the causal effect.",
+    "arc": "A dashed two-headed arrow: the two variables share a hidden cause.",
+    "back door": "A path from the treatment to the outcome that starts with an arrow or arc into the treatment.",
+    "biasing path": "An open path from treatment to outcome that isn't causal, so it adds a false association.",
+    "blocked": "A blocked path carries no association.",
+    "causal path": "A chain of arrows that all point from the treatment toward the outcome.",
+    "collider": "A node where two arrowheads meet: it blocks a path until it, or an effect of it, is conditioned on.",
+    "conditioning": "Looking within each level of a variable, by stratifying, matching or regression.",
+    "confounder": "A common cause of the treatment and the outcome.",
+    "counterexample": "Two worlds that fit the diagram and give the same data, yet differ on the answer.",
+    "counterfactual": "What one unit's value would have been, had a variable been set differently.",
+    "cut graph": "The diagram with some arrows removed, to picture an intervention.",
+    "d-separation": "Two sets of nodes are d-separated, and so independent, when every path between them is blocked.",
+    "derivation": "The steps that turn the question into a formula that the data can supply.",
+    "descendant": "A node that can be reached from another by following arrows forward.",
+    "direct effect": "The part of an effect that passes through no other variable in the diagram.",
+    "district": "A group of variables that arcs join, directly or through each other.",
+    "do": "do(X) means that X is set from outside, as in an experiment, not merely observed.",
+    "do-calculus": "Three rules that say when an action or an observation can be added, dropped or exchanged.",
+    "equivalence class": "All diagrams that imply the same independences, so that no observations can tell them apart.",
+    "front door": "A way around hidden confounding, through a measured variable that carries the whole effect.",
+    "generalising path": "An open path from an S-node to the outcome: what holds in the sample may not hold elsewhere.",
+    "instrument": "A variable that moves the treatment, and is tied to the outcome in no other way.",
+    "latent": "A latent variable exists, but can't be measured.",
+    "latent projection": "The diagram with its latent variables replaced by the arrows and arcs that they imply.",
+    "mediator": "A variable on a causal path, which passes on part of the effect.",
+    "minimal": "A minimal set stops working if any one member is dropped.",
+    "moral graph": "The diagram with parents of a common child joined, and all arrowheads removed.",
+    "obstruction": "A smallest part of the diagram that, on its own, keeps the question from being answered.",
+    "odds ratio": "The odds of the outcome at one level of the treatment, divided by its odds at another.",
+    "open": "An open path can carry association between its ends.",
+    "population difference": "A square, which points at the variables that work differently in another population.",
+    "randomised": "Set by the experimenter, so that nothing else in the diagram affects it.",
+    "recoverable": "A quantity is recoverable when a formula gives it exactly from the data at hand.",
+    "S-admissible": "A set is S-admissible when, within its levels, the effect is the same in both populations.",
+    "S-node": "A node that marks how data differ from the target: by who was selected, or by population.",
+    "sampling indicator": "A double circle that stands for being in the sample; its arrows show what decides that.",
+    "strata": "The groups that share the same levels of some variables.",
+    "target population": "The people, or other units, that the question is about.",
+    "testable implication": "An independence that the diagram predicts, and that data could contradict.",
+    "transport": "Carrying a result from the population where it was found to another.",
+}
+
+
+def term(key: str, text: h.Node = None) -> h.Element:
+    """The term (or `text` in its place), which shows its explanation when pointed at, focused or tapped."""
+    explanation = EXPLANATIONS[key]
+    return h.span(".term", {"data-tip": explanation, "aria-description": explanation}, tabindex=0)[text or key]

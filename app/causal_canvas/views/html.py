@@ -1,0 +1,83 @@
+"""Attributes that make HTML act, which `static/shell/actions.js` reads, and the smallest shared components."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypeAlias
+
+import htpy as h
+import msgspec
+
+from causal_canvas.edits import Edit
+from causal_canvas.requests import Request
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.state import ViewState
+
+Command: TypeAlias = Literal["new", "open", "undo", "redo", "theme", "copy_link", "fit"]
+"""What the page does without the server."""
+Action: TypeAlias = Edit | Request | ViewState | Command
+Attributes: TypeAlias = Mapping[str, str | int | bool | None]
+
+
+def act(*actions: Action) -> Attributes:
+    """A click sends each edit or request, and sets each view state."""
+    return {"data-act": _json([describe(action) for action in actions])}
+
+
+def bind(action: Edit | Request | ViewState, field: str, *, live: bool = False) -> Attributes:
+    """A change of the input (or with `live`, each keystroke or slide) does `action` with its value as `field`."""
+    return {"data-bind": _json({**describe(action), "field": field, "live": live})}
+
+
+def pick(action: Edit | ViewState, field: str) -> Attributes:
+    """While the element is on the page, a click on a node does `action` with the node's name as `field`."""
+    return {"data-pick": _json({**describe(action), "field": field})}
+
+
+def spot(spotlight: Spotlight, *, pinned: bool = False) -> Attributes:
+    """Lights the canvas while the element is pointed at or focused, or if `pinned`, while it is on the page."""
+    return {"data-pinned" if pinned else "data-spot": _json(spotlight)}
+
+
+def describe(action: Action) -> dict[str, Any]:
+    match action:
+        case Edit():
+            return {"type": "edit", "fields": action}
+        case Request():
+            return {"type": "request", "fields": action}
+        case ViewState():
+            return {"type": "view", "name": type(action).__name__, "fields": action}
+        case _:
+            return {"type": "command", "name": action}
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def button(label: h.Node, *attributes: Attributes, kind: str = "") -> h.Element:
+    """`kind` holds further classes: primary, quiet or link."""
+    return h.button({"type": "button", "class": f"button {kind}".strip()}, *attributes)[label]
+
+
+def section(title: h.Node, *children: h.Node) -> h.Element:
+    return h.section(".section")[h.h2[title], children]
+
+
+def chips(names: Iterable[str]) -> h.Element:
+    return h.span(".chips")[[h.span(".chip", dir="auto")[name] for name in names]]
+
+
+def working(text: str = "Working…") -> h.Element:
+    return h.p(".working")[text]
+
+
+def listed(names: Iterable[str], last: str = "and") -> str:
+    """Such as "A, B and C"."""
+    *others, final = [*names] or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def dataset_colour(index: int) -> Attributes:
+    """Sets the CSS variable `--dataset`."""
+    return {"style": f"--dataset: var(--dataset-{index % 8})"}

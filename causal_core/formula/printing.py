@@ -1,0 +1,157 @@
+"""Printing formulas. One walk decides primes and brackets, and each notation spells the parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, TypeVar
+
+from causal_core.diagram import Names
+from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term, free_variables
+
+_Out = TypeVar("_Out")
+
+
+class Symbol(NamedTuple):
+    """A variable as it is printed: it gains a prime for each outer one that it shadows."""
+
+    name: str
+    primes: int = 0
+
+
+class Spelling(NamedTuple):
+    """A term with its variables as symbols."""
+
+    term: Term
+    outcomes: Sequence[Symbol]
+    do: Sequence[Symbol]
+    given: Sequence[Symbol]
+
+
+class Notation(Protocol[_Out]):
+    def term(self, spelling: Spelling) -> _Out: ...
+    def product(self, factors: Sequence[_Out]) -> _Out: ...
+    def ratio(self, top: _Out, bottom: _Out) -> _Out: ...
+    def sum(self, over: Sequence[Symbol], body: _Out) -> _Out: ...
+    def bracket(self, inner: _Out) -> _Out: ...
+
+
+def spell(formula: Formula, notation: Notation[_Out], outer: Iterable[str] = ()) -> _Out:
+    """The formula in a notation. `outer` names variables in use around it, as on an equation's left side."""
+
+    def walk(part: Formula, primes: Mapping[str, int]) -> _Out:
+        match part:
+            case Term():
+                roles = (part.outcomes, part.do, part.given)
+                return notation.term(Spelling(part, *([Symbol(n, primes[n]) for n in names] for names in roles)))
+            case Product(factors):
+                # A sum reaches as far right as it can, so only the last factor may be a bare one.
+                return notation.product(
+                    [
+                        notation.bracket(walk(factor, primes))
+                        if isinstance(factor, Sum) and number < len(factors)
+                        else walk(factor, primes)
+                        for number, factor in enumerate(factors, start=1)
+                    ]
+                )
+            case Ratio(top, bottom):
+                return notation.ratio(walk(top, primes), walk(bottom, primes))
+            case Sum(over, body):
+                bound = {name: primes.get(name, -1) + 1 for name in over}
+                return notation.sum([Symbol(*pair) for pair in bound.items()], walk(body, {**primes, **bound}))
+
+    return walk(formula, dict.fromkeys((*free_variables(formula), *outer), 0))
+
+
+def source_name(term: Term, dataset_names: Names) -> str | None:
+    """The dataset that a term is read from, where there are several to tell apart."""
+    return dataset_names[term.data] if term.data is not None and len(dataset_names) > 1 else None
+
+
+def to_text(formula: Formula, dataset_names: Names = (), outer: Iterable[str] = ()) -> str:
+    return spell(formula, _Text(dataset_names), outer)
+
+
+def to_latex(formula: Formula, dataset_names: Names = (), outer: Iterable[str] = ()) -> str:
+    """For math mode, with the amsmath package."""
+    return spell(formula, _Latex(dataset_names), outer)
+
+
+_LATEX_ESCAPES = str.maketrans(
+    {char: f"\\{char}" for char in "#$%&_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def latex_text(text: str) -> str:
+    """Text that LaTeX prints as it stands, in text mode."""
+    return text.translate(_LATEX_ESCAPES)
+
+
+@dataclass(frozen=True)
+class _Text:
+    dataset_names: Names
+
+    def term(self, spelling: Spelling) -> str:
+        term = spelling.term
+        conditions = [f"do({self._list(spelling.do)})"] if term.do else []
+        conditions += [self._list(spelling.given)] if term.given else []
+        conditions += [f"{indicator} = 1" for indicator in term.selected]
+        source = source_name(term, self.dataset_names) or term.population
+        inside = " | ".join(filter(None, (self._list(spelling.outcomes), ", ".join(conditions))))
+        return f"P[{source}]({inside})" if source else f"P({inside})"
+
+    def product(self, factors: Sequence[str]) -> str:
+        return " ".join(factors) or "1"
+
+    def ratio(self, top: str, bottom: str) -> str:
+        return f"([{top}] / [{bottom}])"
+
+    def sum(self, over: Sequence[Symbol], body: str) -> str:
+        return f"Σ_{{{self._list(over)}}} {body}"
+
+    def bracket(self, inner: str) -> str:
+        return f"[{inner}]"
+
+    def _list(self, symbols: Sequence[Symbol]) -> str:
+        return ", ".join(name + "′" * primes for name, primes in symbols)
+
+
+@dataclass(frozen=True)
+class _Latex:
+    dataset_names: Names
+
+    def term(self, spelling: Spelling) -> str:
+        term = spelling.term
+        conditions = [rf"\mathrm{{do}}({self._list(spelling.do)})"] if term.do else []
+        conditions += [self._list(spelling.given)] if term.given else []
+        conditions += [f"{self._name(indicator)} = 1" for indicator in term.selected]
+        marks = (("_", source_name(term, self.dataset_names)), ("^", term.population))
+        scripts = "".join(rf"{place}{{\text{{{latex_text(mark)}}}}}" for place, mark in marks if mark)
+        inside = r" \mid ".join(filter(None, (self._list(spelling.outcomes), ", ".join(conditions))))
+        return f"P{scripts}({inside})"
+
+    def product(self, factors: Sequence[str]) -> str:
+        return r"\, ".join(factors) or "1"
+
+    def ratio(self, top: str, bottom: str) -> str:
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def sum(self, over: Sequence[Symbol], body: str) -> str:
+        return rf"\sum_{{{self._list(over)}}} {body}"
+
+    def bracket(self, inner: str) -> str:
+        return rf"\left[ {inner} \right]"
+
+    def _list(self, symbols: Sequence[Symbol]) -> str:
+        return ", ".join(self._name(name) + "'" * primes for name, primes in symbols)
+
+    def _name(self, name: str) -> str:
+        return name if len(name) == 1 and name.isascii() and name.isalpha() else rf"\text{{{latex_text(name)}}}"
