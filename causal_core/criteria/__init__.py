@@ -1,0 +1,1 @@
+"""Named graphical criteria: adjustment, front door, selection, transport and instruments."""

@@ -1,0 +1,64 @@
+import random
+
+import pytest
+
+from causal_core.criteria.named import named_answer, named_answers
+from causal_core.formula.tree import Term, substitute, terms
+from tests.support.exact import assert_equal, assert_right
+from tests.support.figures import FIGURES
+from tests.support.studies import random_document, sketch
+
+TEXTBOOK = {
+    "2A": ("Back-door adjustment", "Σ_{W2, Z3} P(Y | X, W2, Z3) P(W2, Z3)"),
+    "2A front door": ("Front-door adjustment", "Σ_{W3} P(W3 | X) Σ_{X′} P(Y | X′, W3) P(X′)"),
+    "3A": ("Surrogate experiment", "P(Y | do(Z), X)"),
+    "3B": ("Surrogate experiment", "Σ_{Z2} P(Y | do(Z1), X, Z2) P(Z2)"),
+    "4B": ("Recovery from the selected sample", "P(Y | X, S = 1)"),
+    "4C": ("Adjustment within the selected sample", "Σ_{Z} P(Y | X, Z, S = 1) P(Z | S = 1)"),
+    "4D": ("Selection back-door adjustment", "Σ_{W2, Z3} P(Y | X, W2, Z3, S = 1) P(W2, Z3)"),
+    "4F": ("Generalising a trial", "Σ_{Z} P(Y | do(X), Z, S = 1) P(Z | X)"),
+    "5A": ("Transport formula", "Σ_{Z} P[source](Y | do(X), Z) P(Z)"),
+    "5B": ("Direct transport", "P[source](Y | do(X))"),
+    "5C": ("Transport formula", "Σ_{Z} P[source](Y | do(X), Z) P(Z | X)"),
+    "treatment-dependent": ("Recovery from the selected sample", "P(Y | X, S = 1)"),
+    "external data": ("Recovery with external data", "Σ_{W2, Z3} P(Y | X, W2, Z3, S = 1) P(W2, Z3 | X)"),
+}
+
+
+@pytest.mark.parametrize("figure", TEXTBOOK)
+def test_a_textbook_case_gets_the_textbook_formula(figure):
+    study = FIGURES[figure].study
+    answer = named_answer(study)
+    assert (answer.method, str(answer.formula)) == TEXTBOOK[figure]
+    assert_right(study, answer.formula)
+
+
+@pytest.mark.parametrize("figure", ["3C", "3D", "4A", "4D without census", "4E", "5D", "outcome-dependent"])
+def test_no_criterion_claims_what_it_cannot_do(figure):
+    assert named_answer(FIGURES[figure].study) is None
+
+
+def test_weights_before_and_after_treatment_are_read_apart():
+    data = [{"measured": ["Y", "M", "Z"], "do": ["X"], "population": "site"}, {"measured": ["X", "M", "Z"]}]
+    study = sketch("Z->X->M->Y Z->M Z->Y X<->Y", populations={"site": ["Z", "M"]}, data=data).study
+    formula = named_answer(study).formula
+    assert str(formula) == "Σ_{M, Z} P[site](Y | do(X), M, Z) P(M | X, Z) P(Z)"
+    assert_right(study, formula)
+
+
+def test_every_named_answer_and_each_of_its_steps_is_exact():
+    methods = set()
+    for seed in range(1200):
+        study = random_document(random.Random(seed), 4 + seed % 3, plain=seed % 5 == 0).study
+        for answer in named_answers(study):
+            methods.add(answer.method)
+            assert_right(study, answer.formula)
+            formula = Term.asked(study.query)
+            for step in answer.steps:
+                assert step.term in terms(formula), seed
+                assert step.independence is None or step.independence.holds(study.diagram), seed
+                if seed < 300:
+                    assert_equal(study, step.term, step.result)
+                formula = substitute(formula, lambda term, step=step: step.result if term == step.term else term)
+            assert formula == answer.formula, seed
+    assert len(methods) >= 12
