@@ -12,6 +12,7 @@ from causal_canvas.edits import Edit
 from causal_canvas.requests import Request
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.state import ViewState
+from causal_core.words import listed as listed
 
 Command: TypeAlias = Literal["new", "open", "undo", "redo", "theme", "copy_link", "fit"]
 """What the page does without the server."""
@@ -72,12 +73,19 @@ def working(text: str = "Working…") -> h.Element:
     return h.p(".working")[text]
 
 
-def listed(names: Iterable[str], last: str = "and") -> str:
-    """Such as "A, B and C"."""
-    *others, final = [*names] or [""]
-    return f"{', '.join(others)} {last} {final}" if others else final
-
-
 def dataset_colour(index: int) -> Attributes:
     """Sets the CSS variable `--dataset`."""
     return {"style": f"--dataset: var(--dataset-{index % 8})"}
+
+
+def toggle(label: h.Node, pressed: bool, *actions: Action, kind: str = "") -> h.Element:
+    """A button that is on or off, such as a `chip` or one part of a `.segmented` row."""
+    return h.button({"type": "button", "class": kind or None, "aria-pressed": str(pressed).lower()}, act(*actions))[label]
+
+
+def field(label: h.Node, control: h.Node) -> h.Element:
+    return h.label(".field")[h.span[label], control]
+
+
+def tick(label: h.Node, checked: bool, *attributes: Attributes) -> h.Element:
+    return h.label(".tick")[h.input({"type": "checkbox", "checked": checked}, *attributes), h.span[label]]
