@@ -1,0 +1,63 @@
+"""Which arrows and arcs lie on open causal, biasing and generalising paths."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from causal_core.diagram import Link
+from causal_core.separation.independence import Independence
+from causal_core.separation.open_links import OpenLinks
+from causal_core.separation.passage import Kind, Passage, Sample
+from causal_core.study import Study
+
+WORK_LIMIT = 30_000
+"""The edges that may be looked at for each kind of path, beyond a few passes over the diagram."""
+
+
+class Highlights(Struct, frozen=True):
+    """`kinds` holds the links of open paths; on a shared link biasing beats generalising, which beats causal.
+
+    `cut` are the links that randomisation removes. Unless `complete`, there may be more biasing or generalising links.
+    """
+
+    kinds: Mapping[Link, Kind]
+    cut: tuple[Link, ...] = ()
+    complete: bool = True
+
+
+def described_dataset(study: Study) -> int | None:
+    """The first dataset that is switched on and covers the treatments and outcomes."""
+    asked = {*study.query.do, *study.query.outcomes}
+    return next((index for index, data in study.datasets.items() if asked.issubset(data.covered)), None)
+
+
+def highlights(study: Study, conditioned: Iterable[str], dataset: int | None) -> Highlights:
+    """The open paths in a dataset, or with None in the bare diagram."""
+    randomised = () if dataset is None else study.data[dataset].do
+    cut = Independence((), (), cut_into=randomised).cut_links(study.diagram) if randomised else ()
+    if not study.has_question:
+        return Highlights({}, cut)
+    sample = Sample.of(study, conditioned, dataset)
+    paths = OpenLinks(sample.from_treatments(), WORK_LIMIT)
+    biasing, all_biasing = paths.undirected()
+    generalising, all_generalising = _generalising(sample)
+    kinds: dict[Link, Kind] = dict.fromkeys(paths.links(paths.directed), "causal")
+    kinds.update(dict.fromkeys(generalising, "generalising"))
+    kinds.update(dict.fromkeys(paths.links(biasing), "biasing"))
+    return Highlights(kinds, cut, all_biasing and all_generalising)
+
+
+def _generalising(sample: Sample) -> tuple[list[Link], bool]:
+    links: list[Link] = []
+    work = 0
+    for passage in sample.from_origins():
+        if work > WORK_LIMIT:
+            # One more pass finds every path that meets no second S-node.
+            paths = OpenLinks(Passage.between(passage.graph, sample.origins, passage.targets, passage.given))
+            return links + paths.links(paths.of_any_shape()), False
+        paths = OpenLinks(passage)
+        links += paths.links(paths.of_any_shape())
+        work += paths.work
+    return links, True

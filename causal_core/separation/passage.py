@@ -1,0 +1,79 @@
+"""Where the paths that matter run, as one dataset sees the diagram."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from causal_core.data import Dataset
+from causal_core.diagram import Diagram, Names
+from causal_core.graph import Graph, NodeSet, members
+from causal_core.study import Study
+
+Kind: TypeAlias = Literal["biasing", "generalising", "causal"]
+
+_NO_DATASET = Dataset(())
+
+
+class Passage(Struct, frozen=True):
+    """Simple paths from `sources`, which they meet only at their start, to `targets`.
+
+    A path is open if its colliders are all in `opening`, and its other inner nodes are all outside `blocking`.
+    """
+
+    graph: Graph
+    sources: NodeSet
+    targets: NodeSet
+    given: NodeSet
+    blocking: NodeSet
+    opening: NodeSet
+
+    @classmethod
+    def between(cls, graph: Graph, sources: NodeSet, targets: NodeSet, given: NodeSet) -> Passage:
+        return cls(graph, sources, targets, given, given & ~sources & ~targets, graph.ancestors(given))
+
+
+class Sample(Struct, frozen=True):
+    """A dataset's view of the question. `origins` are the S-nodes that set it apart from the target."""
+
+    graph: Graph
+    treatments: NodeSet
+    outcomes: NodeSet
+    given: NodeSet
+    origins: NodeSet
+
+    @classmethod
+    def of(cls, study: Study, conditioned: Iterable[str], dataset: int | None) -> Sample:
+        """With no dataset, nothing is randomised or selected."""
+        data, query = _NO_DATASET if dataset is None else study.data[dataset], study.query
+        origins = s_nodes(study.diagram, data)
+        graph = study.diagram.graph_with(origins)
+        return cls(
+            graph.cut(into=graph.set_of(data.do)),
+            graph.set_of(query.do),
+            graph.set_of(query.outcomes),
+            graph.set_of((*data.selected, *data.given, *conditioned, *query.given)),
+            graph.set_of(origins) & ~graph.set_of(query.selected),
+        )
+
+    def from_treatments(self) -> Passage:
+        return Passage.between(self.graph, self.treatments, self.outcomes, self.given)
+
+    def from_origins(self) -> list[Passage]:
+        """One passage for each S-node, with the treatments set, since a path may run through another S-node."""
+        if not self.origins:
+            return []
+        graph = self.graph.restricted(~self.treatments)
+        given = self.given & ~self.treatments
+        opening = graph.ancestors(given)
+        return [
+            Passage(graph, 1 << origin, self.outcomes, given, given & ~(1 << origin | self.outcomes), opening)
+            for origin in members(self.origins)
+        ]
+
+
+def s_nodes(diagram: Diagram, dataset: Dataset) -> Names:
+    """A dataset's indicators, and the square of its population."""
+    return dataset.selected if dataset.population is None else (*dataset.selected, diagram.squares[dataset.population])
