@@ -1,0 +1,122 @@
+"""The shape of a node: a rounded box that holds its name, wrapped if it is long."""
+
+from __future__ import annotations
+
+import math
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from causal_core.annotations import Point
+from causal_core.diagram import Diagram
+from causal_core.document import Document
+
+FONT_SIZE = 15
+LINE_HEIGHT = 18
+RING_GAP = 4
+"""Between the two rings of a sampling indicator. Its box is the outer one."""
+FRAME_GAP = 5
+"""Between a node and the frame that shows that it is conditioned on."""
+
+_LINE_WIDTH = 150
+_PADDING = (18, 11)
+_LEAST_WIDTH = 52
+_ROUND, _SQUARE = 20, 4
+# Tenths of an em, in Inter Semibold. No font is at hand in Python, so other letters get a generous guess.
+_TENTHS = {3: " !',.:;Iijl", 4: "()/1[\\]`frt|", 6: '"-^_{}*257?EFJLabcdeghknopqsuvxyz', 8: "CGHNOQU", 10: "Mmw%@W"}
+_EMS = {char: tenths / 10 for tenths, chars in _TENTHS.items() for char in chars}
+_JOINER = "\u200d"
+
+
+class Box(NamedTuple):
+    """`x` and `y` are the centre, and `radius` rounds the corners."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float
+
+    def distance(self, point: Point) -> float:
+        """How far the point lies outside the outline; negative inside."""
+        across = abs(point[0] - self.x) - self.width / 2 + self.radius
+        down = abs(point[1] - self.y) - self.height / 2 + self.radius
+        return math.hypot(max(across, 0), max(down, 0)) + min(max(across, down), 0) - self.radius
+
+    def framed(self) -> Box:
+        """The frame around a node that is conditioned on."""
+        return Box(self.x, self.y, self.width + 2 * FRAME_GAP, self.height + 2 * FRAME_GAP, _SQUARE)
+
+
+def node_boxes(document: Document) -> dict[str, Box]:
+    """The box of each node that has a position."""
+    positions = document.positions
+    shapes = shapes_of(document.diagram).items()
+    return {name: Box(*positions[name], *shape[2:]) for name, shape in shapes if name in positions}
+
+
+def shapes_of(diagram: Diagram) -> dict[str, Box]:
+    """Each node's box, centred on the origin."""
+    shapes = {name: Box(0, 0, *node_size(name), _ROUND) for name in diagram.variables}
+    for name in diagram.indicators:
+        width, height = node_size(name)
+        shapes[name] = Box(0, 0, width + 2 * RING_GAP, height + 2 * RING_GAP, _ROUND + RING_GAP)
+    return shapes | {name: Box(0, 0, *node_size(name), _SQUARE) for name in diagram.squares.values()}
+
+
+@lru_cache(maxsize=8192)
+def node_size(name: str) -> tuple[float, float]:
+    """The width and height of a variable with this name."""
+    lines = label_lines(name)
+    width = 2 * math.ceil(max(map(text_width, lines)) / 2 + _PADDING[0])
+    return max(width, _LEAST_WIDTH), len(lines) * LINE_HEIGHT + 2 * _PADDING[1]
+
+
+@lru_cache(maxsize=8192)
+def label_lines(name: str) -> tuple[str, ...]:
+    """The name in lines of similar length, broken between words where there are any."""
+    total = text_width(name)
+    if total <= _LINE_WIDTH:
+        return (name,)
+    # Very long names get longer lines, so that the node doesn't become a tower.
+    limit = max(_LINE_WIDTH, math.sqrt(total * LINE_HEIGHT * 3))
+    even = total / math.ceil(total / limit)
+    lines = [""]
+    for piece in _pieces(name, limit * 1.3):
+        used, more = text_width(lines[-1]), text_width(piece.rstrip())
+        if lines[-1].strip() and more and (used + more > limit * 1.15 or used + more / 2 > even * 1.1):
+            lines.append("")
+        lines[-1] += piece
+    return tuple(line.strip() for line in lines)
+
+
+def text_width(text: str) -> float:
+    return FONT_SIZE * sum(_EMS.get(char) or _ems(char) for char in text)
+
+
+def _ems(char: str) -> float:
+    if unicodedata.category(char) in ("Mn", "Me", "Cf"):
+        return 0
+    if unicodedata.category(char) == "So":
+        return 1.3
+    if unicodedata.east_asian_width(char) in "WF":
+        return 1.02
+    base = unicodedata.normalize("NFD", char)[0]
+    return _EMS.get(base) or (0.8 if char.isupper() and not base.isascii() else 0.7)
+
+
+def _pieces(name: str, longest: float) -> Iterator[str]:
+    """The parts that a line may end after: words, or the letters of a word that fits no line."""
+    for word in name.replace(" ", " \0").replace("_", "_\0").replace("-", "-\0").split("\0"):
+        if text_width(word) <= longest:
+            yield word
+            continue
+        letter = ""
+        for char in word:
+            attached = unicodedata.category(char) in ("Mn", "Mc", "Me", "Cf", "Sk") or letter.endswith(_JOINER)
+            if not attached:
+                yield letter
+                letter = ""
+            letter += char
+        yield letter

@@ -1,0 +1,165 @@
+"""Sugiyama's method: put nodes in layers, order each layer to avoid crossings, then space it out.
+
+A link that skips layers gets a lane in each of them: a thin stand-in node, which keeps its way free.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right, insort
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+
+from causal_core.diagram import Diagram, Link
+
+MAX_LANES = 12_000
+"""Bounds the work. Shorter links get their lanes first."""
+
+_WORK = 60_000
+_NODE_GAP, _LANE_GAP, _BUNDLE_GAP = 48, 44, 12
+_LANE_PULL = 4
+
+
+@dataclass(eq=False, slots=True)
+class Slot:
+    """A node, or a lane if it has no breadth. `at` is its place along its layer."""
+
+    layer: int
+    breadth: float = 0
+    at: float = 0
+    before: list[Slot] = field(default_factory=list)
+    after: list[Slot] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Layering:
+    layers: list[list[Slot]]
+    nodes: dict[str, Slot]
+    lanes: dict[Link, list[Slot]]
+    """From the earlier layer to the later. A link that is missing got no lanes."""
+
+
+def ranks(diagram: Diagram) -> dict[str, int]:
+    """The layer of each node that has a link: after all its causes, and near its effects if they are the more."""
+    linked = {end for link in diagram.links for end in (link.tail, link.head)}
+    order = [name for name in (*diagram.squares.values(), *diagram.order) if name in linked]
+    parents: dict[str, list[str]] = {name: [] for name in order}
+    children: dict[str, list[str]] = {name: [] for name in order}
+    for tail, kind, head in diagram.links:
+        if kind == "->":
+            parents[head].append(tail)
+            children[tail].append(head)
+    rank: dict[str, int] = {}
+    for name in order:
+        rank[name] = max((rank[parent] + 1 for parent in parents[name]), default=0)
+    for name in reversed(order):
+        if len(children[name]) > len(parents[name]):
+            rank[name] = min(rank[child] for child in children[name]) - 1
+    return rank
+
+
+def layered(rank: Mapping[str, int], links: Sequence[Link], breadths: Mapping[str, float]) -> Layering:
+    nodes = {name: Slot(layer, breadths[name]) for name, layer in rank.items()}
+    lanes: dict[Link, list[Slot]] = {}
+    spare = MAX_LANES
+    for link in sorted(links, key=lambda link: abs(rank[link.tail] - rank[link.head])):
+        first, last = sorted((nodes[link.tail], nodes[link.head]), key=lambda slot: slot.layer)
+        skipped = range(first.layer + 1, last.layer)
+        if (spare := spare - len(skipped)) < 0:
+            break
+        lanes[link] = [Slot(layer) for layer in skipped]
+        if first.layer < last.layer:
+            for earlier, later in pairwise((first, *lanes[link], last)):
+                earlier.after.append(later)
+                later.before.append(earlier)
+    layers = _depth_first(list(nodes.values()))
+    size = sum(1 + len(slot.after) for layer in layers for slot in layer)
+    rounds = min(max(_WORK // (size or 1), 2), 12)
+    layers = _untangled(layers, rounds)
+    _space_out(layers, rounds)
+    return Layering(layers, nodes, lanes)
+
+
+def _depth_first(nodes: list[Slot]) -> list[list[Slot]]:
+    """A first order, in which connected parts stay together."""
+    layers: list[list[Slot]] = [[] for _ in range(max((slot.layer + 1 for slot in nodes), default=0))]
+    seen, stack = set(), nodes[::-1]
+    while stack:
+        if (slot := stack.pop()) not in seen:
+            seen.add(slot)
+            slot.at = len(layers[slot.layer])
+            layers[slot.layer].append(slot)
+            stack += (*slot.before[::-1], *slot.after[::-1])
+    return layers
+
+
+def _untangled(layers: list[list[Slot]], rounds: int) -> list[list[Slot]]:
+    """Sweeps to and fro, sorting each layer by its neighbours' mean place, and keeps the best order seen."""
+    best, fewest = [layer[:] for layer in layers], _crossings(layers)
+    for sweep in range(rounds):
+        if not fewest:
+            break
+        for layer in layers[::-1] if sweep % 2 else layers:
+            for slot in layer:
+                if others := slot.after if sweep % 2 else slot.before:
+                    slot.at = sum(other.at for other in others) / len(others)
+            layer.sort(key=lambda slot: slot.at)
+            for place, slot in enumerate(layer):
+                slot.at = place
+        if (crossings := _crossings(layers)) < fewest:
+            best, fewest = [layer[:] for layer in layers], crossings
+    return best
+
+
+def _crossings(layers: list[list[Slot]]) -> int:
+    count = 0
+    for layer in layers:
+        ends: list[float] = []
+        for slot in layer:
+            for end in sorted(other.at for other in slot.after):
+                count += len(ends) - bisect_right(ends, end)
+                insort(ends, end)
+    return count
+
+
+def _space_out(layers: list[list[Slot]], rounds: int) -> None:
+    """Moves each slot as near its neighbours as the gaps in its layer allow. Lanes pull hardest, to run straight."""
+    packed = [[0.0, *accumulate(_distance(*pair) for pair in pairwise(layer))] for layer in layers]
+    for layer, offsets in zip(layers, packed, strict=True):
+        for slot, offset in zip(layer, offsets, strict=False):
+            slot.at = offset - offsets[-1] / 2
+    rows = list(zip(layers, packed, strict=True))
+    for sweep in range(2 * rounds):
+        for layer, offsets in rows[::-1] if sweep % 2 else rows:
+            wishes = [_wish(slot, offset) for slot, offset in zip(layer, offsets, strict=False)]
+            for slot, offset, shift in zip(layer, offsets, _rising(wishes), strict=False):
+                slot.at = offset + shift
+
+
+def _distance(one: Slot, other: Slot) -> float:
+    gap = (_BUNDLE_GAP, _LANE_GAP, _NODE_GAP)[bool(one.breadth) + bool(other.breadth)]
+    return (one.breadth + other.breadth) / 2 + gap
+
+
+def _wish(slot: Slot, offset: float) -> tuple[float, float]:
+    """How far from its packed place the slot would like to be, and how strongly."""
+    weight = 0.01
+    total = slot.at * weight
+    for other in slot.before + slot.after:
+        pull = 1 if slot.breadth and other.breadth else _LANE_PULL
+        total += other.at * pull
+        weight += pull
+    return total / weight - offset, weight
+
+
+def _rising(wishes: list[tuple[float, float]]) -> list[float]:
+    """The non-decreasing values nearest to the wishes (isotonic regression, by pooling adjacent violators)."""
+    pools: list[tuple[float, float, int]] = []
+    for value, weight in wishes:
+        count = 1
+        while pools and pools[-1][0] > value:
+            other, other_weight, other_count = pools.pop()
+            value = (value * weight + other * other_weight) / (weight + other_weight)
+            weight, count = weight + other_weight, count + other_count
+        pools.append((value, weight, count))
+    return [value for value, _, count in pools for _ in range(count)]

@@ -1,0 +1,103 @@
+"""Places for nodes that have none, leaving the others where they are."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from causal_core.annotations import MAX_COORDINATE, Point
+from causal_core.diagram import Link
+from causal_core.document import Document
+from causal_core.layout.boxes import Box, node_boxes, shapes_of
+from causal_core.layout.obstacles import Obstacles
+from causal_core.layout.routes import MAX_DODGING_LINKS, centre_of
+from causal_core.layout.tidying import tidy
+
+_MOST_FITTED_IN = 40
+_GAP = 36
+_STEP = 60
+_RINGS = 7
+_REACH = 110
+_COLLISION_COST = 150
+_SPOTS_COMPARED = 24
+
+
+def placed(document: Document) -> Document:
+    """The document with a position for every node."""
+    diagram = document.diagram
+    missing = [name for name in diagram.nodes if name not in document.positions]
+    if not missing:
+        return document
+    boxes = node_boxes(document)
+    if not boxes:
+        return tidy(document)
+    if len(missing) > _MOST_FITTED_IN:
+        positions = _tidied_below(document, missing, boxes.values())
+    else:
+        shapes = shapes_of(diagram)
+        links_at = defaultdict(list)
+        for link in diagram.links:
+            links_at[link.tail].append(link)
+            links_at[link.head].append(link)
+        for name in missing:
+            boxes[name] = _fitted_in(name, shapes[name], links_at[name], boxes, diagram.links)
+        positions = {name: (boxes[name].x, boxes[name].y) for name in missing}
+    return document.with_nodes({name: {"position": _in_range(point)} for name, point in positions.items()})
+
+
+def _tidied_below(document: Document, missing: Collection[str], others: Collection[Box]) -> dict[str, Point]:
+    fresh = node_boxes(tidy(document))
+    top = min(fresh[name].y - fresh[name].height / 2 for name in missing)
+    down = max(box.y + box.height / 2 for box in others) + _REACH - top
+    right = centre_of(others)[0] - centre_of(fresh[name] for name in missing)[0]
+    return {name: (fresh[name].x + right, fresh[name].y + down) for name in missing}
+
+
+def _fitted_in(name: str, shape: Box, own: list[Link], boxes: Mapping[str, Box], links: Collection[Link]) -> Box:
+    """A free spot near the node's neighbours, where few links would run through a node."""
+    own = [link for link in own if link.tail in boxes or link.head in boxes]
+    neighbours = [boxes[link.head if link.tail == name else link.tail] for link in own]
+    x, y = centre_of(neighbours or boxes.values())
+    if not neighbours:
+        y = max(box.y for box in boxes.values()) + _REACH
+    elif all(link.head == name for link in own):
+        y = max(box.y for box in neighbours) + _REACH
+    elif all(link.tail == name for link in own):
+        y = min(box.y for box in neighbours) - _REACH
+    spots = _free_spots(shape._replace(x=x, y=y), boxes.values())
+    if len(links) > MAX_DODGING_LINKS:
+        return next(spots)
+    drawn = [link for link in links if link.tail in boxes and link.head in boxes] + own
+    best, least = shape, math.inf
+    for _, spot in zip(range(_SPOTS_COMPARED), spots, strict=False):
+        if (distance := math.hypot(spot.x - x, spot.y - y)) >= least:
+            break
+        obstacles = Obstacles({**boxes, name: spot})
+        cost = distance + _COLLISION_COST * sum(not obstacles.is_clear(link, ()) for link in drawn)
+        if cost < least:
+            best, least = spot, cost
+    return best
+
+
+def _free_spots(wanted: Box, boxes: Collection[Box]) -> Iterator[Box]:
+    """Spots that overlap no node, nearest first. The last is below them all, so there always is one."""
+    steps = range(-_RINGS, _RINGS + 1)
+    for across, down in sorted(((i, j) for i in steps for j in steps), key=lambda step: math.hypot(*step)):
+        spot = wanted._replace(x=wanted.x + across * _STEP, y=wanted.y + down * _STEP)
+        if not _overlaps(spot, boxes):
+            yield spot
+    yield wanted._replace(y=max(box.y + box.height / 2 for box in boxes) + wanted.height / 2 + _GAP)
+
+
+def _overlaps(spot: Box, boxes: Iterable[Box]) -> bool:
+    return any(
+        abs(spot.x - box.x) < (spot.width + box.width) / 2 + _GAP
+        and abs(spot.y - box.y) < (spot.height + box.height) / 2 + _GAP
+        for box in boxes
+    )
+
+
+def _in_range(point: Point) -> Point:
+    x, y = (round(min(max(value, -MAX_COORDINATE), MAX_COORDINATE)) for value in point)
+    return x, y

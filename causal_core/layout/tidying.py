@@ -1,0 +1,120 @@
+"""The tidy layout: causes before effects, with links led around the nodes."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+
+from causal_core.annotations import Point
+from causal_core.diagram import Link
+from causal_core.document import Document
+from causal_core.layout.boxes import Box, node_boxes, shapes_of
+from causal_core.layout.curves import Bend, bend_through
+from causal_core.layout.layers import layered, ranks
+from causal_core.layout.obstacles import Obstacles
+from causal_core.layout.routes import centre_of, link_bends, simple_bends
+
+MAX_ROUTED_LINKS = 3_000
+"""Bounds the work, and the size of the study file. Shorter links are routed first."""
+
+_LAYER_GAP = 76
+_STEEPNESS = 0.06
+_GRID_GAP = 48
+_CLEAR_OF_LAYER = 20
+_ARC_SHIFT = 14
+_PAGE = (760, 600)
+
+
+def tidy(document: Document) -> Document:
+    """The document with every node placed and every link routed afresh."""
+    diagram = document.diagram
+    shapes, rank = shapes_of(diagram), ranks(diagram)
+    grid = _Grid(rank, diagram.links, shapes)
+    positions = {name: grid.point(slot.at, grid.middles[slot.layer]) for name, slot in grid.layering.nodes.items()}
+    positions |= _shelved([name for name in shapes if name not in rank], shapes, positions)
+    document = document.with_nodes({name: {"position": point} for name, point in positions.items()})
+    document = document.with_links({link: {"bend": None} for link in document.link_details})
+
+    obstacles, automatic = Obstacles(node_boxes(document)), link_bends(document)
+    centre = centre_of(obstacles.boxes.values())
+    bends = {}
+    for link in list(grid.layering.lanes)[:MAX_ROUTED_LINKS]:
+        if not obstacles.is_clear(link, automatic[link]):
+            tail, head = obstacles.boxes[link.tail], obstacles.boxes[link.head]
+            routes = [bend_through(tail, head, points) for points in grid.routes(link)]
+            bows: Iterator[Bend] = simple_bends(link, obstacles.boxes, centre)
+            tried = chain(bows if len(grid.layering.lanes[link]) < 3 else (), routes)
+            bends[link] = next((bend for bend in tried if obstacles.is_clear(link, bend)), routes[-1])
+    return document.with_links({link: {"bend": bend} for link, bend in bends.items()})
+
+
+class _Grid:
+    """The layers on the page: columns from left to right, unless rows from the top down fit a screen better."""
+
+    def __init__(self, rank: Mapping[str, int], links: Sequence[Link], shapes: Mapping[str, Box]) -> None:
+        self.across = _fit(rank, shapes, across=True) >= min(_fit(rank, shapes, across=False), 0.9)
+        breadths = {name: shapes[name].height if self.across else shapes[name].width for name in rank}
+        self.layering = layered(rank, links, breadths)
+        self.depths = _depths(rank, shapes, self.across)
+        self.middles: list[float] = []
+        edge = 0.0
+        for layer, depth in zip(self.layering.layers, self.depths, strict=True):
+            self.middles.append(edge + depth / 2)
+            # Links that go far sideways need a wider gap, or they would be too flat to follow.
+            sideways = max((abs(slot.at - other.at) for slot in layer for other in slot.after), default=0)
+            edge += depth + max(_LAYER_GAP, sideways * _STEEPNESS + _LAYER_GAP / 2)
+
+    def point(self, at: float, along: float) -> Point:
+        return (round(along), round(at)) if self.across else (round(at), round(along))
+
+    def routes(self, link: Link) -> Iterator[list[Point]]:
+        """Waypoints through the link's lanes: first the loosest, last one that only goes sideways between layers."""
+        tail, head = self.layering.nodes[link.tail], self.layering.nodes[link.head]
+        lanes = self.layering.lanes[link][:: 1 if tail.layer < head.layer else -1]
+        forward = 1 if tail.layer < head.layer else -1
+        shift = _ARC_SHIFT if link.kind == "<->" else 0
+
+        def beside(layer: int, at: float, side: int, further: float = 0) -> Point:
+            return self.point(at, self.middles[layer] + side * (self.depths[layer] / 2 + _CLEAR_OF_LAYER + further))
+
+        if tail.layer == head.layer:
+            top = beside(tail.layer, (tail.at + head.at) / 2, -1, _CLEAR_OF_LAYER)
+            yield [beside(tail.layer, tail.at, -1), top, beside(head.layer, head.at, -1)]
+            return
+        through = [beside(lane.layer, lane.at, side) for lane in lanes for side in (-forward, forward)]
+        if lanes:
+            yield [self.point(lane.at, self.middles[lane.layer]) for lane in lanes]
+            yield through
+        yield [beside(tail.layer, tail.at + shift, forward), *through, beside(head.layer, head.at + shift, -forward)]
+
+
+def _depths(rank: Mapping[str, int], shapes: Mapping[str, Box], across: bool) -> list[float]:
+    depths = [0.0] * (max(rank.values(), default=-1) + 1)
+    for name, layer in rank.items():
+        depths[layer] = max(depths[layer], shapes[name].width if across else shapes[name].height)
+    return depths
+
+
+def _fit(rank: Mapping[str, int], shapes: Mapping[str, Box], *, across: bool) -> float:
+    """Roughly the zoom at which the layout would fill a page."""
+    breadths: Counter[int] = Counter()
+    for name, layer in rank.items():
+        breadths[layer] += round(shapes[name].height if across else shapes[name].width) + _GRID_GAP
+    depth = sum(depth + _LAYER_GAP for depth in _depths(rank, shapes, across)) or 1
+    breadth = max(breadths.values(), default=1)
+    width, height = (depth, breadth) if across else (breadth, depth)
+    return min(_PAGE[0] / width, _PAGE[1] / height)
+
+
+def _shelved(loners: Sequence[str], shapes: Mapping[str, Box], others: Mapping[str, Point]) -> dict[str, Point]:
+    """Places for the nodes without links, in rows below the rest."""
+    if not loners:
+        return {}
+    width = max(shapes[name].width for name in loners) + _GRID_GAP
+    height = max(shapes[name].height for name in loners) + _GRID_GAP
+    left = min((x for x, _ in others.values()), default=0)
+    top = max((y + shapes[name].height / 2 + height for name, (_, y) in others.items()), default=0)
+    columns = math.ceil(math.sqrt(len(loners) * 2 * height / width))
+    return {name: (left + i % columns * width, top + i // columns * height) for i, name in enumerate(loners)}
