@@ -1,0 +1,115 @@
+"""Edits that draw, reverse and bend arrows and arcs."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import pairwise
+from typing import Annotated
+
+from msgspec import Meta
+
+from causal_canvas.edits import DeclinedError, Edit
+from causal_canvas.edits.references import moved_detail, turned_detail
+from causal_canvas.spotlight import Spotlight
+from causal_core.annotations import LinkDetail, Point
+from causal_core.diagram import Link, require_known
+from causal_core.document import Document
+from causal_core.errors import CycleError, StudyError
+
+
+class Connect(Edit, frozen=True):
+    """Draws an arrow or arc. An arrow from a population's square says that its head differs there."""
+
+    link: Link
+
+    def apply(self, document: Document) -> Document:
+        return with_links(document, [self.link])
+
+
+class Reverse(Edit, frozen=True):
+    link: Link
+
+    def apply(self, document: Document) -> Document:
+        tail, kind, head = link = _drawn(document, self.link)
+        if kind != "->":
+            raise StudyError("An arc points both ways, so it can't be reversed.")
+        opposite = Link.arrow(head, tail)
+        detail = turned_detail(document.link(link))
+        document = with_links(without_links(document, [link]), [opposite])
+        if detail == LinkDetail():
+            return document
+        return replace(document, link_details={**document.link_details, opposite: detail})
+
+
+class Bend(Edit, frozen=True):
+    """`bend` is as in `LinkDetail`: empty for a straight link, and None to leave it to the product."""
+
+    link: Link
+    bend: Annotated[tuple[Point, ...], Meta(max_length=1_000)] | None
+
+    def apply(self, document: Document) -> Document:
+        _, detail = moved_detail(LinkDetail(self.bend), self.link)
+        return document.with_links({_drawn(document, self.link): {"bend": detail.bend}})
+
+
+def with_links(document: Document, links: Iterable[Link]) -> Document:
+    """The document with these links too. One that would close a cycle is declined, and the cycle is shown."""
+    diagram = document.diagram
+    populations = {square: population for population, square in diagram.squares.items()}
+    arrows, arcs, differences = list(diagram.arrows), list(diagram.arcs), dict(diagram.differences)
+    drawn, known = set(diagram.links), set(diagram.nodes)
+    for link in links:
+        tail, kind, head = link
+        require_known((tail, head), known, f"The link {link}")
+        if kind == "--":
+            raise StudyError("A link must be an arrow or a bidirected arc.")
+        if head in populations or (tail in populations and kind != "->"):
+            square = head if head in populations else tail
+            message = f"“{square}” is a population. Its arrows only point out, at the variables that differ there."
+            raise DeclinedError(message, Spotlight(nodes=(square,)))
+        if _filed(link) in drawn:
+            continue
+        drawn.add(_filed(link))
+        if tail in populations:
+            differences[populations[tail]] += (head,)
+        else:
+            (arrows if kind == "->" else arcs).append((tail, head))
+    try:
+        changed = replace(diagram, arrows=tuple(arrows), arcs=tuple(arcs), populations=tuple(differences.items()))
+    except CycleError as error:
+        raise _declined_cycle(error, set(diagram.links)) from None
+    return replace(document, diagram=changed)
+
+
+def without_links(document: Document, links: Iterable[Link]) -> Document:
+    diagram, gone = document.diagram, set(map(_filed, links))
+    differences = (
+        (population, tuple(name for name in names if Link.arrow(diagram.squares[population], name) not in gone))
+        for population, names in diagram.populations
+    )
+    changed = replace(
+        diagram,
+        arrows=tuple(pair for pair in diagram.arrows if Link.arrow(*pair) not in gone),
+        arcs=tuple(pair for pair in diagram.arcs if Link.arc(*pair) not in gone),
+        populations=tuple(differences),
+    )
+    details = {link: detail for link, detail in document.link_details.items() if link not in gone}
+    return replace(document, diagram=changed, link_details=details)
+
+
+def _filed(link: Link) -> Link:
+    return Link.arc(link.tail, link.head) if link.kind == "<->" else link
+
+
+def _drawn(document: Document, link: Link) -> Link:
+    if _filed(link) not in document.diagram.links:
+        raise StudyError(f"The diagram has no link {link}.")
+    return _filed(link)
+
+
+def _declined_cycle(error: CycleError, drawn: Collection[Link]) -> DeclinedError:
+    cycle = [Link.arrow(*pair) for pair in pairwise(error.cycle)]
+    ghosts = tuple(link for link in cycle if link not in drawn)
+    spotlight = Spotlight(error.cycle[:-1], tuple(cycle), ghosts=ghosts, caption="This arrow would close a cycle")
+    return DeclinedError(f"That arrow wasn't drawn. {error}", spotlight)

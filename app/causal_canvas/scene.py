@@ -1,0 +1,61 @@
+"""What the canvas draws, as JSON. `static/canvas/types.js` describes the same shapes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from causal_canvas.edits.roles import holders
+from causal_core.description import describe
+from causal_core.diagram import Link
+from causal_core.document import Document
+from causal_core.layout import label_lines, link_bends, node_boxes, placed
+
+if TYPE_CHECKING:
+    from causal_core.separation.highlights import Highlights
+
+
+def scene(document: Document, highlights: Highlights | None) -> dict[str, Any]:
+    """With no `highlights`, as in an exercise, no path is lit."""
+    document = placed(document)
+    return {
+        "nodes": _nodes(document),
+        "links": _links(document, highlights),
+        "description": " ".join(describe(document)),
+    }
+
+
+def _nodes(document: Document) -> list[dict[str, Any]]:
+    diagram = document.diagram
+    nodes: dict[str, dict[str, Any]] = {
+        name: {"name": name, "kind": "variable", **box._asdict(), "lines": label_lines(name), "roles": []}
+        for name, box in node_boxes(document).items()
+    }
+    for name in diagram.indicators:
+        nodes[name]["kind"] = "indicator"
+    for number, square in enumerate(diagram.squares.values()):
+        nodes[square] |= {"kind": "square", "population": number}
+    for role, names in holders(document).items():
+        for name in names:
+            nodes[name]["roles"].append(role)
+    for name, detail in document.node_details.items():
+        if detail.note:
+            nodes[name]["note"] = detail.note
+    return list(nodes.values())
+
+
+def _links(document: Document, highlights: Highlights | None) -> list[dict[str, Any]]:
+    kinds, cut = (highlights.kinds, set(highlights.cut)) if highlights else ({}, set())
+    # The page names an arc as the study file does, whichever end sorts first.
+    swapped = {Link.arc(one, other) for one, other in document.diagram.arcs if one > other}
+    links = []
+    for link, bend in link_bends(document).items():
+        detail = document.link(link)
+        marks = {
+            "path": kinds.get(link),
+            "cut": link in cut,
+            "bent": detail.bend is not None,
+            "swapped": link in swapped,
+            "note": detail.note,
+        }
+        links.append({"link": tuple(link), "bend": bend} | {key: mark for key, mark in marks.items() if mark})
+    return links

@@ -1,0 +1,47 @@
+"""A diagram in words, for screen readers and reports."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from causal_core.document import Document
+from causal_core.wording import listed
+
+
+def describe(document: Document) -> list[str]:
+    """Sentences that say all that the drawing shows, causes first."""
+    diagram, query = document.diagram, document.query
+    if not diagram.nodes:
+        return ["The diagram is empty."]
+    counts = {
+        "variable": diagram.variables,
+        "sampling indicator": diagram.indicators,
+        "source population": diagram.populations,
+        "arrow": diagram.arrows,
+        "bidirected arc": diagram.arcs,
+    }
+    sizes = [f"{len(things)} {noun}{'s' * (len(things) > 1)}" for noun, things in counts.items() if things]
+    roles = {
+        "Treatment": query.do,
+        "Outcome": query.outcomes,
+        "Within levels of": query.given,
+        "Among those selected by": query.selected,
+        "Conditioned on": document.conditioned,
+        "Latent": diagram.latent,
+        "Sampling indicator": diagram.indicators,
+    }
+    effects = defaultdict(list)
+    for tail, head in diagram.arrows:
+        effects[tail].append(head)
+    linked = {end for link in diagram.links for end in (link.tail, link.head)}
+    return [
+        f"A causal diagram with {listed(sizes)}.",
+        *(f"{role}: {listed(names)}." for role, names in roles.items() if names),
+        *(f"{name} affects {listed(effects[name])}." for name in diagram.order if name in effects),
+        *(f"{one} and {other} share a hidden cause." for one, other in diagram.arcs),
+        *(
+            f"The population {population} differs from the target in {listed(differing) or 'nothing'}."
+            for population, differing in diagram.populations
+        ),
+        *(f"{name} has no arrows." for name in diagram.order if name not in linked),
+    ]
