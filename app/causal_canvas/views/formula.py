@@ -65,8 +65,8 @@ class _Html:
 def _symbols(symbols: Sequence[Symbol]) -> Markup:
     # As in print, a letter is italic and a word is upright.
     return Markup(", ").join(
-        Markup("<var>{}</var>{}" if len(name.rstrip("0123456789")) == 1 and name.isascii() else "<bdi>{}</bdi>{}").format(
-            name, "′" * primes
-        )
+        Markup(
+            "<var>{}</var>{}" if len(name.rstrip("0123456789")) == 1 and name.isascii() else "<bdi>{}</bdi>{}"
+        ).format(name, "′" * primes)
         for name, primes in symbols
     )

@@ -80,7 +80,9 @@ def dataset_colour(index: int) -> Attributes:
 
 def toggle(label: h.Node, pressed: bool, *actions: Action, kind: str = "") -> h.Element:
     """A button that is on or off, such as a `chip` or one part of a `.segmented` row."""
-    return h.button({"type": "button", "class": kind or None, "aria-pressed": str(pressed).lower()}, act(*actions))[label]
+    return h.button({"type": "button", "class": kind or None, "aria-pressed": str(pressed).lower()}, act(*actions))[
+        label
+    ]
 
 
 def field(label: h.Node, control: h.Node) -> h.Element:

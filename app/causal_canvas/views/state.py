@@ -6,6 +6,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from causal_canvas.edits.datasets import CardRole
+from causal_canvas.edits.question import Part
 from causal_core.diagram import Link, Names
 
 Tab: TypeAlias = Literal["paths", "why", "design", "numbers", "implications", "by_hand"]
@@ -47,3 +49,20 @@ class Search(ViewState, frozen=True):
     fingerprint: str = ""
     seconds: float | None = None
     stopped: bool = False
+
+
+class Presenting(ViewState, frozen=True):
+    """`shown` counts the results that have been revealed."""
+
+    on: bool = False
+    shown: int = 0
+
+
+class Marking(ViewState, frozen=True):
+    """What a click on a variable marks it as: a part of the question, or a `role` in the card that is being edited."""
+
+    question: Part | None = None
+    card: int | None = None
+    role: CardRole = "measured"
+    adding: bool = False
+    """Whether the menu of study designs is open."""

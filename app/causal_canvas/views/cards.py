@@ -1,0 +1,93 @@
+"""The dataset cards, and the menu that adds one."""
+
+from __future__ import annotations
+
+import htpy as h
+
+from causal_canvas.edits.datasets import SwitchDataset
+from causal_canvas.edits.usual_designs import DESIGNS, AddDataset, missing_for
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views import card_editor
+from causal_canvas.views.html import act, button, chips, dataset_colour, listed, section, spot
+from causal_canvas.views.icons import icon
+from causal_canvas.views.state import Marking
+from causal_core.annotations import Card
+from causal_core.document import Document
+
+_MOST_CHIPS = 10
+
+
+def render(document: Document, marking: Marking) -> h.Node:
+    return section(
+        "Data you have",
+        [
+            card_editor.render(document, index, marking.role) if index == marking.card else _card(document, index)
+            for index in range(len(document.cards))
+        ],
+        _designs(document) if marking.adding else button("+ Add dataset", act(Marking(adding=True)), kind="link"),
+    )
+
+
+def fixed(document: Document) -> h.Node:
+    """The cards where they can't be edited."""
+    return section("Data you have", [_card(document, index, editable=False) for index in document.study.datasets])
+
+
+def describe(card: Card) -> str:
+    how = f"{listed(card.do)} randomised" if card.do else "Observational"
+    parts = [
+        card.given and f"sampled within levels of {listed(card.given)}",
+        card.selected and f"selected by {listed(f'“{name}”' for name in card.selected)}",
+        card.population and f"in “{card.population}”",
+    ]
+    return ", ".join((how, *([part for part in parts if part] or ["whole population"])))
+
+
+def _card(document: Document, index: int, *, editable: bool = True) -> h.Node:
+    card, name = document.cards[index], document.dataset_names[index]
+    squares = (document.diagram.squares[card.population],) if card.population else ()
+    lit = spot(Spotlight((*card.covered, *card.selected, *squares), caption=name))
+    state = {"role": "switch", "aria-checked": str(card.enabled).lower(), "aria-label": f"Use {name}"}
+    head = [
+        h.button(".name", {"aria-label": f"Edit {name}"}, act(Marking(card=index)))[h.bdi[name], icon("edit")],
+        h.button(".switch", state, act(SwitchDataset(index, not card.enabled)))["on" if card.enabled else "off"],
+    ]
+    classes = {"class": "card dataset stack" + ("" if card.enabled else " off"), "data-dataset": name}
+    return h.div(classes, dataset_colour(index), lit)[
+        h.div(".row.spread")[head if editable else h.strong[name]],
+        h.p(".muted")[describe(card)],
+        _measured(document, card),
+    ]
+
+
+def _measured(document: Document, card: Card) -> h.Node:
+    if not card.measured:
+        return h.p(".muted")["Nothing is measured yet."]
+    if len(card.measured) <= _MOST_CHIPS:
+        return chips(card.measured)
+    covered = set(card.covered)
+    lacking = [name for name in document.diagram.observed if name not in covered]
+    if not lacking:
+        return chips([f"All {len(covered)} variables"])
+    if len(lacking) < _MOST_CHIPS:
+        return h.p(".muted")["All but ", chips(lacking)]
+    return chips([*card.measured[: _MOST_CHIPS - 1], f"and {len(card.measured) - _MOST_CHIPS + 1} more"])
+
+
+def _designs(document: Document) -> h.Node:
+    options = []
+    for design, usual in DESIGNS.items():
+        # The new card opens on what the design had to guess.
+        editing = Marking(
+            card=len(document.cards),
+            role="selecting" if usual.indicator else "differing" if design == "elsewhere" else "measured",
+        )
+        lacking = missing_for(design, document)
+        options.append(
+            h.button(act(AddDataset(design), editing), disabled=bool(lacking))[
+                h.strong[usual.name], h.span(".muted")[lacking or usual.description]
+            ]
+        )
+    return h.div(
+        ".card.stack.designs", {"role": "group", "aria-label": "Kinds of study", "data-focus": True}, tabindex=-1
+    )[options, button("Cancel", act(Marking()), {"data-keys": "Escape"}, kind="quiet")]

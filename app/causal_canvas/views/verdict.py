@@ -1,0 +1,103 @@
+"""The verdict card, with the separate line on the conditioned set and the flags."""
+
+from __future__ import annotations
+
+import htpy as h
+
+from causal_canvas.views import flags, paths, why
+from causal_canvas.views.context import LONGEST_SEARCH_SECONDS, Context
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.html import act, button, listed, working
+from causal_canvas.views.icons import icon
+from causal_canvas.views.state import OpenTab, Search
+from causal_core.answer import Answer, Verdict
+from causal_core.formula.tree import terms
+
+_LOOKS = {
+    Verdict.DERIVABLE: ("good", "yes", "Can be answered"),
+    Verdict.IMPOSSIBLE: ("bad", "no", "Can’t be answered"),
+    Verdict.UNDECIDED: ("warn", "unknown", "Undecided"),
+}
+_LONGER = 4
+
+
+def render(context: Context) -> h.Node:
+    asked = context.study.has_question
+    return h.div(".stack")[
+        card(context),
+        asked and [paths.conditioned_line(context), why.verdict_notes(context)],
+        flags.render(context.document),
+    ]
+
+
+def card(context: Context, *, bare: bool = False) -> h.Element:
+    """A `bare` card has no buttons."""
+    if not context.study.has_question:
+        return blank("No question yet", "Choose an outcome, and a treatment if you ask about an effect.")
+    answer = _settled(context)
+    if answer is None:
+        reports = context.progress.value
+        stop = button("Stop", act(Search(context.fingerprint, context.search.seconds, stopped=True)), kind="link")
+        body = [h.h2["Working…"], h.div(".row.spread")[working(str(reports[-1]) if reports else "Searching"), stop]]
+        return _frame("working", "", body)
+    tone, sign, headline = _LOOKS[answer.verdict]
+    return _frame(
+        answer.verdict.value,
+        tone,
+        [
+            h.h2[icon(sign), headline],
+            h.p[_sentence(context, answer)],
+            answer.formula is not None
+            and [
+                h.div(".answer", {"role": "group", "aria-label": "The formula"}, tabindex=0)[
+                    typeset(answer.formula, context.document, context.study.query.variables)
+                ],
+                h.p(".muted.method")[answer.method],
+            ],
+            answer.verdict == Verdict.IMPOSSIBLE and h.p(".muted")[answer.reason],
+            not bare and _next_steps(context, answer),
+        ],
+    )
+
+
+def blank(headline: str, text: h.Node) -> h.Element:
+    return _frame("none", "", [h.h2[headline], h.p(".muted")[text]])
+
+
+def announcement(context: Context) -> str:
+    """What a screen reader says when the verdict changes."""
+    answer = _settled(context) if context.study.has_question else None
+    return f"{_LOOKS[answer.verdict][2]}: {_sentence(context, answer)}" if answer else ""
+
+
+def _settled(context: Context) -> Answer | None:
+    if context.answer or context.progress.working:
+        return context.answer
+    return Answer(Verdict.UNDECIDED, "", context.progress.problem or "You stopped the search.")
+
+
+def _frame(state: str, tone: str, body: h.Node) -> h.Element:
+    # `static/shell/status.js` restores `data-verdict` from `data-answer` after a wait for the server.
+    return h.div({"class": f"card verdict stack {tone}", "data-verdict": state, "data-answer": state})[body]
+
+
+def _sentence(context: Context, answer: Answer) -> str:
+    if answer.formula is None:
+        impossible = answer.verdict == Verdict.IMPOSSIBLE
+        return "from these data without further assumptions." if impossible else answer.reason
+    if context.document.data is None:
+        return "from your data, with this formula."
+    used = sorted({term.data for term in terms(answer.formula) if term.data is not None})
+    return f"from {listed(context.document.dataset_names[index] for index in used)}, with this formula."
+
+
+def _next_steps(context: Context, answer: Answer) -> h.Node:
+    if answer.verdict == Verdict.DERIVABLE:
+        return None
+    if answer.verdict == Verdict.IMPOSSIBLE:
+        first = button("See why", act(OpenTab("why")), kind="link")
+    else:
+        seconds = min(context.search_seconds * (_LONGER if context.answer else 1), LONGEST_SEARCH_SECONDS)
+        label = f"Search for up to {seconds:g} s"
+        first = button(label, act(Search(context.fingerprint, seconds)), kind="link")
+    return h.div(".row.spread")[first, button("What would help?", act(OpenTab("design")), kind="link")]

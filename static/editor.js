@@ -1,0 +1,75 @@
+// The editor's entry point: joins the session, the canvas and the regions that the server draws.
+import { mountCanvas } from "static/canvas/canvas.js";
+import { drawCharts } from "static/charts.js";
+import { openSession } from "static/session/session.js";
+import { listenForActions } from "static/shell/actions.js";
+import { mountDialog } from "static/shell/dialog.js";
+import { copy, download, perform } from "static/shell/effects.js";
+import { addFonts } from "static/shell/fonts.js";
+import { listenForImports } from "static/shell/imports.js";
+import { buildLayout } from "static/shell/layout.js";
+import { morph } from "static/shell/morph.js";
+import { followSpotlights } from "static/shell/spotlights.js";
+import { mountStatus } from "static/shell/status.js";
+import { mountTheme } from "static/shell/theme.js";
+import { mountToasts } from "static/shell/toasts.js";
+import { mountTooltip } from "static/shell/tooltip.js";
+
+/** @param {{ model: any, el: HTMLElement }} component */
+export function render({ model, el }) {
+  const { root, part } = buildLayout();
+  el.append(root);
+  addFonts(model.font_urls);
+  mountTooltip(root, part("tooltip"));
+  const toast = mountToasts(part("toasts"));
+  const toggleTheme = mountTheme(root, () => drawCharts(root));
+  const status = mountStatus(root, part("status"), () =>
+    download("study.json", new Blob([JSON.stringify(session.current(), null, 2)], { type: "application/json" })),
+  );
+
+  const canvas = mountCanvas(part("canvas"), {
+    edit: (edit, options) => session.edit(edit, options),
+    setView: (patch) => session.setView(patch),
+    undo: () => session.undo(),
+    redo: () => session.redo(),
+    pick: (name) => actions.pick(name),
+  });
+  const spotlights = followSpotlights(root, canvas.spotlight);
+
+  const session = openSession(model, {
+    onFrame({ scene, page, ...regions }) {
+      if (page) {
+        root.dataset.mode = page.mode;
+        part("announcement").textContent = page.announcement;
+        canvas.setLocked(page.locked);
+        document.title = page.title ? `${page.title} · Causal Canvas` : "Causal Canvas";
+      }
+      if (scene) canvas.show(scene);
+      for (const [name, html] of Object.entries(regions)) morph(part(name), html);
+      if ("dialog" in regions) dialog.refresh();
+      canvas.setPicking(root.querySelector("[data-pick]") !== null);
+      spotlights.refresh();
+      status.refresh();
+      drawCharts(root);
+    },
+    onOpened: () => canvas.reset(),
+    onStatus: status.show,
+    onEffect: (effect) => perform(effect, toast),
+    onNotice(notice) {
+      toast(notice);
+      if (notice.spotlight) spotlights.flash(notice.spotlight);
+    },
+  });
+
+  const dialog = mountDialog(/** @type {HTMLDialogElement} */ (part("dialog")), session);
+  const chooseFile = listenForImports(root, session, toast);
+  const actions = listenForActions(root, session, {
+    new: () => session.newStudy(),
+    open: chooseFile,
+    undo: () => session.undo(),
+    redo: () => session.redo(),
+    theme: toggleTheme,
+    fit: () => canvas.reset(),
+    copy_link: (button) => copy(button.parentElement?.querySelector("input")?.value ?? "", "Link copied.", toast),
+  });
+}

@@ -1,0 +1,57 @@
+// Says whether the work is saved and the server is there, and withdraws answers that edits have overtaken.
+
+const OVERTAKEN_MILLISECONDS = 250;
+
+/** @typedef {{ connection: string, storage: string, pending: number, canUndo: boolean, canRedo: boolean }} Status */
+
+/**
+ * @param {HTMLElement} root
+ * @param {HTMLElement} element
+ * @param {() => void} saveFile
+ */
+export function mountStatus(root, element, saveFile) {
+  const text = element.appendChild(document.createElement("span"));
+  const save = element.appendChild(document.createElement("button"));
+  Object.assign(save, { className: "button link", textContent: "Download the file", hidden: true, onclick: saveFile });
+  /** @type {Status} */
+  let status = { connection: "connecting", storage: "saved", pending: 0, canUndo: false, canRedo: false };
+  let timer = 0;
+
+  function refresh() {
+    const verdict = /** @type {HTMLElement | null} */ (root.querySelector("[data-verdict]"));
+    if (verdict) verdict.dataset.verdict = root.hasAttribute("data-overtaken") ? "working" : verdict.dataset.answer;
+    root.querySelector("#undo")?.toggleAttribute("disabled", !status.canUndo);
+    root.querySelector("#redo")?.toggleAttribute("disabled", !status.canRedo);
+  }
+
+  /** @param {boolean} overtaken */
+  function markOvertaken(overtaken) {
+    root.toggleAttribute("data-overtaken", overtaken);
+    refresh();
+  }
+
+  return {
+    refresh,
+    /** @param {Status} next */
+    show(next) {
+      status = next;
+      Object.assign(root.dataset, { connection: next.connection, storage: next.storage, pending: next.pending });
+      if (text.textContent !== sentence(next)) text.textContent = sentence(next);
+      save.hidden = next.storage === "saved";
+      if (next.pending) timer ||= setTimeout(() => markOvertaken(true), OVERTAKEN_MILLISECONDS);
+      else {
+        clearTimeout(timer);
+        timer = 0;
+        markOvertaken(false);
+      }
+      refresh();
+    },
+  };
+}
+
+/** @param {Status} status */
+function sentence({ connection, storage }) {
+  const unsaved = storage === "saved" ? "" : `Not saved: this browser’s storage is ${storage}.`;
+  if (connection === "offline") return `Offline, reconnecting. ${unsaved || "Your edits are kept."}`;
+  return unsaved || (connection === "connecting" ? "Connecting…" : "Saved in this browser");
+}

@@ -1,0 +1,43 @@
+// Passing messages. An error stays until it is dismissed or replaced.
+
+const READING_MILLISECONDS = 4000;
+const MILLISECONDS_PER_CHARACTER = 50;
+
+/**
+ * @typedef {{ text: string, error?: boolean, spotlight?: unknown, action?: { label: string, run: () => unknown } }} Notice
+ * @typedef {(notice: Notice) => void} Toast
+ */
+
+/**
+ * @param {HTMLElement} element
+ * @returns {Toast}
+ */
+export function mountToasts(element) {
+  const home = /** @type {HTMLElement} */ (element.parentElement);
+  let timer = 0;
+  const hide = () => {
+    element.hidePopover();
+    element.replaceChildren();
+  };
+
+  return ({ text, error, spotlight, action }) => {
+    clearTimeout(timer);
+    hide();
+    // Outside an open dialog, its buttons couldn't be pressed.
+    (home.querySelector("dialog[open]") ?? home).append(element);
+    element.showPopover();
+    element.classList.toggle("error", Boolean(error));
+    element.append(Object.assign(document.createElement("span"), { textContent: text }));
+    for (const { label, run } of [...(action ? [action] : []), { label: "Dismiss", run() {} }]) {
+      const button = Object.assign(document.createElement("button"), { className: "button link", textContent: label });
+      button.onclick = () => {
+        hide();
+        run();
+      };
+      element.append(button);
+    }
+    if (!error || spotlight) {
+      timer = setTimeout(hide, (action ? 2 : 1) * READING_MILLISECONDS + text.length * MILLISECONDS_PER_CHARACTER);
+    }
+  };
+}
