@@ -1,0 +1,80 @@
+"""`causal-canvas serve`: runs the editor until it is stopped."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import signal
+import webbrowser
+from argparse import Namespace
+from collections.abc import Callable
+from socket import socket
+from threading import Thread
+
+import segno
+from tornado.httpserver import HTTPServer
+
+from causal_canvas.cli import DEFAULT_PORT
+from causal_canvas.server.access import Access
+from causal_canvas.server.addresses import LOOPBACK, checked_public_url, listen, room_addresses
+from causal_canvas.server.protocol import Start
+from causal_canvas.server.start import FileStart, usual_start
+from causal_canvas.workers.pool import Pool
+
+_MAX_BODY_BYTES = 1_000
+_IDLE_SECONDS = 60
+
+
+def run(arguments: Namespace) -> None:
+    # Workers are processes, and a thread pool in each would only make them fight for the cores.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    access = Access(arguments.room, checked_public_url(arguments.public_url) if arguments.public_url else "")
+    start = FileStart(arguments.file) if arguments.file else usual_start
+    sockets = listen(arguments.port, room=access.room)
+    port = sockets[0].getsockname()[1]
+    url = f"http://{LOOPBACK}:{port}/"
+
+    def announce() -> None:
+        print(f"Causal Canvas is running at {url}")
+        if arguments.port is None and port != DEFAULT_PORT:
+            print(f"Port {DEFAULT_PORT} is in use. A browser keeps the studies of each address apart.")
+        _invite(access, port)
+        print("Press Ctrl+C to stop.", flush=True)
+        if not arguments.no_browser:
+            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    asyncio.run(_serve(sockets, access, start, announce))
+
+
+async def _serve(
+    sockets: list[socket], access: Access, start: Callable[[], Start], on_ready: Callable[[], None]
+) -> None:
+    stopped, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
+    pool = Pool()
+    pool.warm_up()
+    try:
+        # Imported only now, so that the first worker starts while Panel loads.
+        from causal_canvas.server.page import site
+        from causal_canvas.server.web import Service, application
+
+        web = application(Service(site(), access, pool, start))
+        server = HTTPServer(web, max_body_size=_MAX_BODY_BYTES, idle_connection_timeout=_IDLE_SECONDS)
+        server.add_sockets(sockets)
+        on_ready()
+        await stopped.wait()
+        server.stop()
+    finally:
+        pool.close()
+
+
+def _invite(access: Access, port: int) -> None:
+    urls = [f"http://{address}:{port}/" for address in room_addresses()] if access.room else []
+    if access.public_url:
+        print(f"Its public address is {access.public_url}")
+    elif urls:
+        print(f"Others on this network can open {' or '.join(urls)}")
+        segno.make_qr(urls[0]).terminal(compact=True)
+    elif access.room:
+        print("This machine is on no network, so nobody else can connect yet.")

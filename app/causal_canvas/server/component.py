@@ -1,0 +1,23 @@
+"""The editor as a Panel component."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Literal
+
+import param
+from panel.custom import JSComponent
+
+from causal_canvas.server.static_files import import_map, styles
+
+
+class EditorComponent(JSComponent):
+    """Draws the page. With `socket_url` it talks to `causal-canvas serve`, and otherwise through Panel's messages."""
+
+    font_urls = param.Dict(default={}, doc="The URL of each font, by its file's stem.")
+    socket_url = param.String(default="", doc="Relative to the page.")
+
+    _esm = 'export { render } from "static/editor.js";'
+    _importmap: ClassVar[dict[Literal["imports", "scopes"], dict[str, str]]] = {"imports": import_map()}
+    _stylesheets: ClassVar[list[str]] = styles()
+    # Panel would otherwise draw the editor afresh whenever one of its own properties changes.
+    _render_policy = "manual"

@@ -1,0 +1,87 @@
+"""What a page and its tab say to each other. `static/session/protocol.js` describes the other end.
+
+A study travels as the text of its file, which the page stores without reading it.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec import Raw, Struct, field
+
+from causal_canvas.messages import Message
+from causal_canvas.requests import Effect
+from causal_canvas.spotlight import Spotlight
+from causal_core.limits import MAX_BYTES
+
+MAX_MESSAGE_BYTES = 2 * MAX_BYTES + 100_000
+"""Room for the largest study, with every character escaped."""
+
+
+class Order(Message, frozen=True):
+    """From the page. Orders are carried out in the order of their arrival."""
+
+
+class Open(Order, frozen=True):
+    """Replaces the tab's document and view state: on connecting, on undo and redo, and for another study."""
+
+    number: int
+    study: str
+    view: dict[str, Any]
+
+
+class Apply(Order, frozen=True):
+    number: int
+    edit: dict[str, Any]
+
+
+class Look(Order, frozen=True):
+    view: dict[str, Any]
+    """The entries of the view state that changed."""
+
+
+class Ask(Order, frozen=True):
+    request: dict[str, Any]
+
+
+class Ping(Order, frozen=True):
+    pass
+
+
+AnyOrder = Open | Apply | Look | Ask | Ping
+
+
+class Notice(Struct, omit_defaults=True):
+    text: str
+    error: bool = False
+    spotlight: Spotlight | None = None
+    undoable: bool = False
+
+
+class Receipt(Struct, omit_defaults=True):
+    """For a numbered order: the study as it now is, or why the order was declined."""
+
+    number: int
+    study: str | None = None
+    refusal: Notice | None = None
+
+
+class Start(Struct, omit_defaults=True):
+    """The study for a browser that has no work to resume."""
+
+    study: str
+    source: str = ""
+    """A digest of the file that the server was given, if any."""
+    problem: str = ""
+
+
+class Update(Struct, omit_defaults=True):
+    """To the page. The first one on a connection holds `start` alone, and an empty one answers a ping."""
+
+    start: Start | None = None
+    receipts: list[Receipt] = field(default_factory=list)
+    frame: dict[str, Raw] = field(default_factory=dict)
+    """The parts of the drawing that changed."""
+    effects: list[Effect] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    forget_view: bool = False

@@ -1,0 +1,180 @@
+"""The server's side of one open page: it carries out the page's orders, and sends back what changed."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+import msgspec
+
+from causal_canvas.edits import DeclinedError, Edit
+from causal_canvas.messages import decode
+from causal_canvas.requests import Effect, Request
+from causal_canvas.server.protocol import AnyOrder, Apply, Ask, Look, Notice, Open, Receipt, Start, Update
+from causal_canvas.server.start import study_text
+from causal_canvas.views.frame import render
+from causal_canvas.workers.pool import Pool
+from causal_canvas.workers.wishes import Wishes
+from causal_core.document import Document
+from causal_core.errors import StudyError
+from causal_core.formats.study_file import parse_study_file
+from causal_core.layout import placed
+from causal_core.limits import MAX_BYTES, require_at_most
+
+GRACE_SECONDS = 0.012
+"""How long a drawing is held back for its analyses, so that quick ones never show as working."""
+STREAM_SECONDS = 0.1
+"""The least time between two drawings that only add results to unfinished analyses."""
+REQUEST_SECONDS = 60
+MAX_REQUESTS = 4
+MAX_VIEW_ENTRIES = 100
+
+_log = logging.getLogger(__name__)
+_orders = msgspec.json.Decoder(AnyOrder)
+_encode = msgspec.json.Encoder(enc_hook=str).encode  # Markup is a subclass of str, which msgspec leaves to the hook.
+
+
+class Tab:
+    def __init__(self, pool: Pool, start: Start, send: Callable[[str], Awaitable[None]]) -> None:
+        self.document: Document | None = None
+        self._view: dict[str, Any] = {}
+        self._pool = pool
+        self._send = send
+        self._inbox: deque[AnyOrder] = deque()
+        self._outbox = Update(start=start)
+        self._frame: dict[str, bytes] = {}
+        self._sent_frame: dict[str, bytes] = {}
+        self._changed = False
+        self._woken = asyncio.Event()
+        self._wishes = Wishes(pool, self._woken.set)
+        self._requests: set[asyncio.Task[None]] = set()
+        self._task = asyncio.create_task(self._live())
+
+    @property
+    def backlog(self) -> int:
+        return len(self._inbox)
+
+    def receive(self, message: str | bytes) -> None:
+        """Raises `msgspec.DecodeError` for what no page would send."""
+        self._inbox.append(_orders.decode(message))
+        self._woken.set()
+
+    def close(self) -> None:
+        for task in (self._task, *self._requests):
+            task.cancel()
+        self._wishes.commit()
+
+    async def _live(self) -> None:
+        await self._flush()
+        while True:
+            await self._woken.wait()
+            self._woken.clear()
+            ordered = bool(self._inbox)
+            while self._inbox:
+                self._obey(self._inbox.popleft())
+            if self._changed:
+                self._draw()
+                await self._await_results(GRACE_SECONDS)
+            if self._wishes.outdated:
+                self._draw()
+            await self._flush()
+            if not ordered:
+                await self._await_results(STREAM_SECONDS)
+
+    async def _await_results(self, seconds: float) -> None:
+        """Returns early when all analyses have finished, or the page has more to say."""
+        end, woken = monotonic() + seconds, self._woken.is_set()
+        while self._wishes.working and not self._inbox and (left := end - monotonic()) > 0:
+            self._woken.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(left):
+                    woken = await self._woken.wait()
+        if woken:
+            self._woken.set()
+
+    def _obey(self, order: AnyOrder) -> None:
+        match order:
+            case Open() | Apply():
+                self._outbox.receipts.append(self._change(order))
+            case Look():
+                view = self._view | order.view
+                self._view = view if len(view) <= MAX_VIEW_ENTRIES else {}
+                self._changed = True
+            case Ask() if len(self._requests) >= MAX_REQUESTS:
+                self._outbox.notices.append(Notice("Still working on your earlier requests. Try again shortly.", True))
+            case Ask():
+                task = asyncio.create_task(self._answer(order, self.document or Document()))
+                self._requests.add(task)
+                task.add_done_callback(self._requests.discard)
+
+    def _change(self, order: Open | Apply) -> Receipt:
+        try:
+            if isinstance(order, Open):
+                document = placed(parse_study_file(order.study))
+            elif self.document is None:
+                raise StudyError("No study is open.")
+            else:
+                document = decode(Edit, order.edit).apply(self.document)
+            text = study_text(document)
+            require_at_most(len(text.encode()), MAX_BYTES, "bytes in the study")
+        except Exception as error:
+            return Receipt(order.number, refusal=_notice(error))
+        self.document, self._changed = document, True
+        if isinstance(order, Open):
+            self._view = order.view
+        return Receipt(order.number, text)
+
+    async def _answer(self, order: Ask, document: Document) -> None:
+        try:
+            request = decode(Request, order.request)
+            effect: Effect = await self._pool.run(request.respond, document, seconds=REQUEST_SECONDS)
+            self._outbox.effects.append(effect)
+        except Exception as error:
+            self._outbox.notices.append(_notice(error))
+        self._woken.set()
+
+    def _draw(self) -> None:
+        """A view that fails is closed. If the study itself can't be drawn, it is kept, and can be undone."""
+        self._changed = False
+        if self.document is None or self._try_drawing(self.document, self._view):
+            return
+        if self._view and self._try_drawing(self.document, {}):
+            self._view, self._outbox.forget_view = {}, True
+            notice = Notice("Something went wrong in that view, so it was closed. Your study is safe.", error=True)
+        else:
+            self._frame |= {"verdict": _UNDRAWN, "tabs": b'""'}
+            notice = Notice("Something went wrong in drawing this study. It is still saved.", True, undoable=True)
+        self._outbox.notices.append(notice)
+
+    def _try_drawing(self, document: Document, view: dict[str, Any]) -> bool:
+        try:
+            try:
+                frame = render(document, view, self._wishes)
+            finally:
+                self._wishes.commit()
+            self._frame = {name: _encode(part) for name, part in frame.items()}
+        except Exception:
+            _log.exception("A drawing failed")
+            return False
+        return True
+
+    async def _flush(self) -> None:
+        update, self._outbox = self._outbox, Update()
+        update.frame = {name: msgspec.Raw(p) for name, p in self._frame.items() if self._sent_frame.get(name) != p}
+        self._sent_frame = dict(self._frame)
+        await self._send(_encode(update).decode())
+
+
+_UNDRAWN = _encode('<p class="card bad" data-verdict="none">This study can’t be shown. Undo your last change.</p>')
+
+
+def _notice(error: Exception) -> Notice:
+    if isinstance(error, StudyError):
+        return Notice(str(error), error=True, spotlight=error.spotlight if isinstance(error, DeclinedError) else None)
+    _log.error("An order failed", exc_info=error)
+    return Notice("Something went wrong, so nothing was changed.", error=True)

@@ -1,0 +1,1 @@
+"""Slow work in other processes: shared among visitors, limited in time and memory, and cancelled when unwanted."""

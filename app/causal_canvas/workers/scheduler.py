@@ -1,0 +1,200 @@
+"""Decides which jobs run, and ends those that pass their limits.
+
+Every job starts in the quick lane. One that outlasts its allowance there moves to the slow lane and runs at low
+priority, so long searches never hold up the answers that take milliseconds. An unwanted job is left to use up its
+quick allowance, which is cheaper than replacing its process.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import monotonic
+
+from causal_canvas.workers.child import TOO_LARGE
+from causal_canvas.workers.job import Job
+from causal_canvas.workers.worker import Report, Worker
+from causal_core.limits import DEFAULT_BUDGET
+
+_CORES = min(os.cpu_count() or 1, 8)
+_WATCH_SECONDS = 0.04
+_RETRIES = 2
+_INTERPRETER_MEGABYTES = 150
+
+
+@dataclass(frozen=True)
+class Capacity:
+    quick_jobs: int = _CORES + 1
+    slow_jobs: int = _CORES + 4
+    quick_seconds: float = 0.15
+    """Of processor time."""
+    job_megabytes: float = DEFAULT_BUDGET.megabytes + _INTERPRETER_MEGABYTES
+    total_megabytes: float = 1_500
+    result_bytes: int = 50_000_000
+
+
+@dataclass
+class _Run:
+    job: Job
+    started: float
+    processor_before: float
+    megabytes: float = 0
+
+
+class Scheduler:
+    def __init__(self, capacity: Capacity, on_finished: Callable[[Job], None]) -> None:
+        self._capacity = capacity
+        self._on_finished = on_finished
+        self._waiting: list[Job] = []
+        self._starting: set[Worker] = set()
+        self._idle: list[Worker] = []
+        self._running: dict[Worker, _Run] = {}
+        self._watch: asyncio.TimerHandle | None = None
+
+    def warm_up(self) -> None:
+        """Starts a worker before anyone waits for one."""
+        self._starting.add(Worker(self._hear))
+
+    def add(self, job: Job) -> None:
+        self._waiting.append(job)
+        self._dispatch()
+
+    def abandon(self, job: Job) -> None:
+        """Nobody wants the job any more. If it is running, the next look at it decides its fate."""
+        if job in self._waiting:
+            self._waiting.remove(job)
+            self._finish(job, "Cancelled.")
+
+    def close(self) -> None:
+        self._waiting.clear()
+        for workers in (self._starting, self._idle, self._running):
+            for worker in workers:
+                worker.end()
+            workers.clear()
+
+    def _dispatch(self) -> None:
+        while job := self._next():
+            if not self._idle:
+                if not self._starting:
+                    self.warm_up()
+                break
+            worker = self._idle.pop()
+            self._waiting.remove(job)
+            job.items, job.size = [], 0
+            self._running[worker] = _Run(job, monotonic(), worker.usage()[0])
+            if job.slow:
+                worker.give_way()
+            worker.run(job.order)
+        if self._running and not self._watch:
+            self._watch = asyncio.get_running_loop().call_later(_WATCH_SECONDS, self._look)
+
+    def _next(self) -> Job | None:
+        """Of the jobs that have room, the oldest one of the visitor who has the fewest running."""
+        slow = self._slow_runs()
+        quick_room = len(self._running) - len(slow) < self._capacity.quick_jobs
+        spare = self._capacity.total_megabytes - sum(run.job.megabytes for run in slow)
+
+        def has_room(job: Job) -> bool:
+            if not job.slow:
+                return quick_room
+            return not slow or (len(slow) < self._capacity.slow_jobs and job.megabytes < spare)
+
+        load = Counter(watcher for run in self._running.values() for watcher in run.job.watchers)
+        ready = filter(has_room, self._waiting)
+        return min(ready, key=lambda job: (job.slow, min(load[w] for w in job.watchers)), default=None)
+
+    def _slow_runs(self) -> list[_Run]:
+        return [run for run in self._running.values() if run.job.slow]
+
+    def _hear(self, worker: Worker, report: Report) -> None:
+        if report.kind == "ready":
+            if worker in self._starting:
+                self._starting.remove(worker)
+                self._idle.append(worker)
+        elif report.kind == "lost":
+            self._lose(worker)
+        elif run := self._running.get(worker):
+            if report.kind == "item":
+                return self._collect(worker, run.job, report)
+            del self._running[worker]
+            if run.job.slow or len(self._idle) >= self._capacity.quick_jobs:
+                worker.end()  # Ending a slow job's process also gives its memory back.
+            else:
+                self._idle.append(worker)
+            self._finish(run.job, report.value)
+        return self._dispatch()
+
+    def _collect(self, worker: Worker, job: Job, report: Report) -> None:
+        job.items.append(report.value)
+        job.size += report.size
+        if job.size > self._capacity.result_bytes:
+            self._finish(self._end(worker), TOO_LARGE)
+            self._dispatch()
+        elif job.call.streams:
+            job.announce()
+
+    def _lose(self, worker: Worker) -> None:
+        if worker in self._starting:
+            self._starting.remove(worker)
+            while self._waiting:
+                self._finish(self._waiting.pop(), "The server couldn't start a process for this analysis.")
+        elif worker in self._running:
+            job = self._end(worker)
+            job.crashes += 1
+            if job.crashes > _RETRIES:
+                self._finish(job, "The process for this analysis keeps being ended. Your study is safe.")
+            else:
+                self._postpone(job)
+            for idle in self._idle:  # Whatever ended that one may have ended these, which would use up the retries.
+                idle.end()
+            self._idle.clear()
+
+    def _look(self) -> None:
+        self._watch = None
+        for worker, run in tuple(self._running.items()):
+            self._inspect(worker, run)
+        slow = self._slow_runs()
+        if len(slow) > 1 and sum(run.megabytes for run in slow) > self._capacity.total_megabytes:
+            largest = max(slow, key=lambda run: run.megabytes)
+            youngest = max((run for run in slow if run.megabytes > largest.megabytes / 2), key=lambda run: run.started)
+            youngest.job.megabytes = self._capacity.job_megabytes  # It was still growing, so wait for ample room.
+            self._postpone(self._end(next(worker for worker, run in self._running.items() if run is youngest)))
+        self._dispatch()
+
+    def _inspect(self, worker: Worker, run: _Run) -> None:
+        job, elapsed = run.job, monotonic() - run.started
+        processor, run.megabytes = worker.usage()
+        job.megabytes = max(job.megabytes, run.megabytes)
+        allowance = self._capacity.quick_seconds
+        overdue = processor - run.processor_before > allowance or elapsed > 10 * allowance
+        if elapsed > job.seconds:
+            self._finish(self._end(worker), f"This took longer than its limit of {job.seconds:g} seconds.")
+        elif run.megabytes > self._capacity.job_megabytes:
+            self._finish(self._end(worker), TOO_LARGE)
+        elif (job.slow or overdue) and not job.watchers:
+            self._finish(self._end(worker), "Cancelled.")
+        elif overdue and not job.slow:
+            has_room = len(self._slow_runs()) < self._capacity.slow_jobs
+            job.slow = True
+            if has_room:
+                worker.give_way()
+            else:
+                self._postpone(self._end(worker))
+
+    def _end(self, worker: Worker) -> Job:
+        worker.end()
+        return self._running.pop(worker).job
+
+    def _postpone(self, job: Job) -> None:
+        if job.watchers:
+            self._waiting.append(job)
+        else:
+            self._finish(job, "Cancelled.")
+
+    def _finish(self, job: Job, problem: str) -> None:
+        job.state, job.problem = "failed" if problem else "done", problem
+        self._on_finished(job)
+        job.announce()

@@ -1,0 +1,103 @@
+"""One worker process, as the server sees it."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import multiprocessing
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pickle import loads
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, Literal
+
+import psutil
+
+from causal_canvas.workers.child import work
+
+if sys.platform == "win32":
+    _PROCESSES = multiprocessing.get_context("spawn")
+    _LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS
+else:
+    _PROCESSES = multiprocessing.get_context("forkserver")
+    _PROCESSES.set_forkserver_preload(["causal_canvas.workers.preload"])
+    _LOW_PRIORITY = 10
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Report:
+    """`size` is in bytes, as the value was sent. `lost` means that the process has ended."""
+
+    kind: Literal["ready", "item", "done", "failed", "lost"]
+    value: Any = None
+    size: int = 0
+
+
+class Worker:
+    """A thread does all the waiting for the process, and passes its reports to the event loop."""
+
+    def __init__(self, on_report: Callable[[Worker, Report], None]) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._on_report = on_report
+        self._orders: SimpleQueue[bytes | None] = SimpleQueue()
+        self._process: psutil.Process | None = None
+        Thread(target=self._attend, daemon=True).start()
+
+    def run(self, order: bytes) -> None:
+        self._orders.put(order)
+
+    def usage(self) -> tuple[float, float]:
+        """The processor seconds used so far, and the megabytes held now."""
+        with suppress(psutil.Error):
+            if self._process:
+                return sum(self._process.cpu_times()[:2]), self._process.memory_info().rss / 1e6
+        return 0, 0
+
+    def give_way(self) -> None:
+        """Lets quick work go first. This can't be undone without privileges."""
+        with suppress(psutil.Error):
+            if self._process:
+                self._process.nice(_LOW_PRIORITY)
+
+    def end(self) -> None:
+        self._orders.put(None)
+        with suppress(psutil.Error):
+            if self._process:
+                self._process.kill()
+
+    def _attend(self) -> None:
+        ours, theirs = _PROCESSES.Pipe()
+        process = _PROCESSES.Process(target=work, args=(theirs,), daemon=True)
+        try:
+            with theirs:
+                process.start()
+            self._process = psutil.Process(process.pid)
+            self._tell(Report("ready"))
+            for order in iter(self._orders.get, None):
+                ours.send_bytes(order)
+                self._relay(ours)
+        except (EOFError, OSError, psutil.Error):
+            pass
+        except Exception:
+            _log.exception("A worker's report can't be read")
+        ours.close()
+        self._tell(Report("lost"))
+        if process.pid:
+            process.join()
+
+    def _relay(self, connection: Connection) -> None:
+        kind = "item"
+        while kind == "item":
+            sent = connection.recv_bytes()
+            kind, value = loads(sent)
+            self._tell(Report(kind, value, len(sent)))  # type: ignore[arg-type]
+
+    def _tell(self, report: Report) -> None:
+        with suppress(RuntimeError):  # The loop has closed, because the server is stopping.
+            self._loop.call_soon_threadsafe(self._on_report, self, report)

@@ -1,0 +1,151 @@
+/** Sends the open study's steps to the server in order, and settles them as their receipts arrive. */
+
+/**
+ * @typedef {import("static/session/protocol.js").Fields} Fields
+ * @typedef {import("static/session/protocol.js").Receipt} Receipt
+ * @typedef {import("static/session/work.js").Work} Work
+ *
+ * @typedef {object} Opening A study that is to be shown, once the server has read it.
+ * @property {string} study
+ * @property {Fields} view
+ * @property {(study: string) => Work} accept
+ * @property {() => void} [refuse]
+ */
+
+const MOST_IN_FLIGHT = 32;
+
+export class Exchange {
+  /** @type {Work | null} */
+  work = null;
+  /** @type {Opening | null} */
+  opening = null;
+  /** @type {Fields} */
+  view = {};
+  online = false;
+  #send;
+  #onRefused;
+  #number = 0;
+  /** Whether the server has been given this study on this connection. */
+  #handedOver = false;
+  /** An order that replaces the server's study is in flight. It travels alone. */
+  #replacing = false;
+  /** What to do with the receipt of each order in flight.
+   * @type {Map<number, (receipt: Receipt) => void>} */
+  #inFlight = new Map();
+  /** Orders without a number, each waiting for the steps that the user made before it.
+   * @type {{ order: Fields, after: object | undefined }[]} */
+  #followers = [];
+
+  /** @param {(order: Fields) => void} send @param {() => void} onRefused If the server can't read the open study. */
+  constructor(send, onRefused) {
+    this.#send = send;
+    this.#onRefused = onRefused;
+  }
+
+  /** What the user has done, and the server hasn't yet acknowledged. */
+  get pending() {
+    return (this.work?.pending.length ?? 0) + (this.opening ? 1 : 0);
+  }
+
+  /** A new connection knows nothing, so all is handed over again.
+   * @param {boolean} online */
+  reset(online) {
+    this.online = online;
+    this.#handedOver = this.#replacing = false;
+    this.#inFlight.clear();
+    this.#followers = [];
+  }
+
+  /** @param {Fields} patch */
+  look(patch) {
+    Object.assign(this.opening?.view ?? {}, patch);
+    this.view = { ...this.view, ...patch };
+    if (this.online) this.#send({ kind: "look", view: patch });
+  }
+
+  /** @param {Fields} request */
+  ask(request) {
+    this.#followers.push({ order: { kind: "ask", request }, after: this.work?.pending.at(-1) });
+  }
+
+  /** @param {Receipt[]} receipts */
+  settle(receipts) {
+    const { work } = this;
+    const before = work?.pending.length;
+    for (const receipt of receipts) {
+      const settle = this.#inFlight.get(receipt.number);
+      this.#inFlight.delete(receipt.number);
+      settle?.(receipt);
+    }
+    if (work?.pending.length !== before) work?.save();
+  }
+
+  /** Sends all that can go now. */
+  advance() {
+    const { work, opening } = this;
+    if (!this.online || this.#replacing) return;
+    if (opening && !work?.pending.length) this.#open(opening);
+    else if (work && !this.#handedOver) this.#handOver(work);
+    else if (work) this.#sendSteps(work);
+  }
+
+  /** @param {Opening} opening */
+  #open(opening) {
+    if (this.#handedOver) this.#sendFollowers([]);
+    this.#replace(opening.study, opening.view, ({ study }) => {
+      if (this.opening === opening) this.opening = null;
+      if (study === undefined) return opening.refuse?.();
+      this.work = opening.accept(study);
+      this.view = opening.view;
+      this.#handedOver = true;
+    });
+  }
+
+  /** @param {Work} work */
+  #handOver(work) {
+    this.#replace(work.study, this.view, ({ study }) => {
+      this.#handedOver = study !== undefined;
+      if (this.#handedOver) return;
+      this.work = null;
+      this.#onRefused();
+    });
+  }
+
+  /** @param {Work} work */
+  #sendSteps(work) {
+    while (this.#inFlight.size < MOST_IN_FLIGHT) {
+      const unsent = work.pending.slice(this.#inFlight.size);
+      this.#sendFollowers(unsent);
+      const [step] = unsent;
+      if (!step) return;
+      if (!("edit" in step)) {
+        if (this.#inFlight.size) return;
+        return this.#replace(work.destination(step), this.view, ({ study }) => work.settle(study));
+      }
+      this.#order({ kind: "apply", edit: step.edit }, ({ study }) => work.settle(study));
+    }
+  }
+
+  /** @param {object[]} unsent */
+  #sendFollowers(unsent) {
+    while (this.#followers.length && !unsent.includes(this.#followers[0].after ?? {})) {
+      this.#send(this.#followers[0].order);
+      this.#followers.shift();
+    }
+  }
+
+  /** @param {string} study @param {Fields} view @param {(receipt: Receipt) => void} settle */
+  #replace(study, view, settle) {
+    this.#replacing = true;
+    this.#order({ kind: "open", study, view }, (receipt) => {
+      this.#replacing = false;
+      settle(receipt);
+    });
+  }
+
+  /** @param {Fields} order @param {(receipt: Receipt) => void} settle */
+  #order(order, settle) {
+    this.#inFlight.set(++this.#number, settle);
+    this.#send({ ...order, number: this.#number });
+  }
+}

@@ -1,0 +1,162 @@
+/** The page's side of the work: what is open, what is saved, and what the server has yet to hear. */
+
+import { connect } from "static/session/connection.js";
+import { Desk } from "static/session/desk.js";
+import { Exchange } from "static/session/exchange.js";
+import { mountLibrary } from "static/session/library.js";
+import { fromFragment, holdsStudy, LinkError, toFragment } from "static/session/links.js";
+import { fits, TOO_LARGE } from "static/session/protocol.js";
+
+/**
+ * @typedef {import("static/session/protocol.js").Fields} Fields
+ * @typedef {import("static/session/protocol.js").Notice} Notice
+ * @typedef {import("static/session/protocol.js").Update} Update
+ * @typedef {import("static/session/store.js").Step} Step
+ *
+ * @typedef {object} Status
+ * @property {"connecting" | "online" | "offline"} connection
+ * @property {import("static/session/store.js").StorageState} storage
+ * @property {number} pending
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ *
+ * @typedef {object} Listeners
+ * @property {(changed: Fields) => void} onFrame
+ * @property {() => void} onOpened Another study is now showing. Called after its first frame.
+ * @property {(effect: any) => void} onEffect
+ * @property {(status: Status) => void} onStatus
+ * @property {(notice: Notice) => void} onNotice
+ *
+ * @typedef {ReturnType<typeof openSession>} Session
+ */
+
+/** Where a link that was made in a notebook leads. */
+const USUAL_ADDRESS = "http://127.0.0.1:5006/";
+
+/** @param {any} model @param {Listeners} listeners */
+export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNotice }) {
+  const served = Boolean(model.socket_url);
+  /** @type {Status["connection"]} */
+  let connection = "connecting";
+  let reported = "";
+  const line = connect(model, { onUpdate: hear, onLost });
+  const exchange = new Exchange(line.send, () => desk.startAfresh());
+  const desk = new Desk(exchange, { served, onNotice, onChange: advance });
+
+  function advance() {
+    exchange.advance();
+    const { work, pending } = exchange;
+    const status = { connection, storage: desk.store.state, pending, canUndo: !!work?.canUndo, canRedo: !!work?.canRedo };
+    if (JSON.stringify(status) === reported) return;
+    reported = JSON.stringify(status);
+    onStatus(status);
+  }
+
+  function onLost() {
+    connection = "offline";
+    exchange.reset(false);
+    advance();
+  }
+
+  /** @param {Update} update */
+  function hear({ start, receipts = [], frame, effects = [], notices = [], forget_view }) {
+    if (start) {
+      connection = "online";
+      exchange.reset(true);
+      if (!desk.start) begin(start);
+    }
+    const before = exchange.work;
+    exchange.settle(receipts);
+    if (forget_view) exchange.view = {};
+    try {
+      if (frame) onFrame(frame);
+      if (exchange.work !== before) onOpened();
+      for (const { refusal } of receipts) if (refusal) onNotice(refusal);
+      for (const notice of notices) {
+        onNotice(notice.undoable && exchange.work?.canUndo ? { ...notice, action: { label: "Undo", run: undo } } : notice);
+      }
+      effects.forEach(perform);
+    } finally {
+      advance();
+    }
+  }
+
+  /** @param {import("static/session/protocol.js").Start} start */
+  async function begin(start) {
+    desk.start = start;
+    if (start.problem) onNotice({ text: start.problem, error: true });
+    if (!(served && (await followLink())) && !exchange.opening) desk.resume();
+  }
+
+  /** The fragment is then dropped, so that a reload keeps the reader's edits. */
+  async function followLink() {
+    const fragment = location.hash;
+    if (!holdsStudy(fragment)) return false;
+    const drop = () => location.hash === fragment && history.replaceState(null, "", location.pathname + location.search);
+    try {
+      desk.openText(await fromFragment(fragment), drop);
+      return true;
+    } catch (error) {
+      if (!(error instanceof LinkError)) throw error;
+      drop();
+      onNotice({ text: error.message, error: true });
+      return false;
+    }
+  }
+
+  /** @param {Fields} effect */
+  function perform(effect) {
+    if (effect.kind !== "open_study") return onEffect(effect);
+    desk.openText(JSON.stringify(effect.study), (opened) => opened && effect.notice && onNotice({ text: effect.notice }));
+  }
+
+  /** @param {unknown} order */
+  function sendable(order) {
+    if (fits(order)) return true;
+    onNotice({ text: TOO_LARGE, error: true });
+    return false;
+  }
+
+  /** @param {Step} step */
+  function take(step) {
+    if (sendable(step)) exchange.work?.add(step);
+    advance();
+  }
+
+  function undo() {
+    if (exchange.work?.canUndo) take({ travel: "undo" });
+  }
+
+  /** The open study, without any edits that the server has yet to acknowledge. */
+  function current() {
+    return JSON.parse(exchange.work?.study ?? '{"nodes": []}');
+  }
+
+  if (served) addEventListener("hashchange", () => desk.start && followLink());
+  queueMicrotask(advance);
+
+  return {
+    /** Consecutive edits with one `merge` key are one undo step.
+     * @param {Fields} edit @param {{ merge?: string }} [options] */
+    edit: (edit, { merge } = {}) => take({ edit, merge }),
+    undo,
+    redo: () => void (exchange.work?.canRedo && take({ travel: "redo" })),
+    /** @param {Fields} request */
+    request(request) {
+      if (!exchange.online) onNotice({ text: "That needs the server. Try again once you are back online.", error: true });
+      else if (sendable(request)) exchange.ask(request);
+      advance();
+    },
+    /** @param {Fields} patch */
+    setView: (patch) => void (sendable(patch) && exchange.look(patch)),
+    /** @param {Fields} study */
+    openStudy: (study) => desk.openText(JSON.stringify(study)),
+    newStudy: () => desk.openBlank(),
+    current,
+    /** @param {Fields} study */
+    link: async (study = current()) =>
+      (served ? location.origin + location.pathname : USUAL_ADDRESS) + (await toFragment(JSON.stringify(study))),
+    /** @param {HTMLElement} element */
+    mountLibrary: (element) => mountLibrary(element, desk, { onEffect, onNotice }),
+  };
+}

@@ -1,0 +1,98 @@
+/** The user's studies in this browser. What the browser won't keep is held in memory, until the page closes. */
+
+/**
+ * @typedef {{ edit: Record<string, any>, merge?: string } | { title: string } | { travel: "undo" | "redo" }} Step
+ *
+ * @typedef {object} Entry
+ * @property {string} id
+ * @property {string} revision Changes with every save, so that a tab can tell that another has written.
+ * @property {string} study
+ * @property {Step[]} pending Made by the user, and not yet in `study`.
+ * @property {number} changed
+ * @property {string} [source] The digest of the server's file that it came from.
+ * @property {boolean} [untouched]
+ *
+ * @typedef {"saved" | "full" | "blocked"} StorageState
+ */
+
+const PREFIX = "causal-canvas:1:";
+const STUDY = `${PREFIX}study:`;
+
+export class Store {
+  /** @type {Map<string, Entry>} */
+  #unsaved = new Map();
+  /** @type {StorageState} */
+  #failure = "full";
+
+  /** @returns {StorageState} */
+  get state() {
+    return this.#unsaved.size ? this.#failure : "saved";
+  }
+
+  /** @param {string} id @returns {Entry | null} */
+  get(id) {
+    const entry = this.#unsaved.get(id) ?? read("localStorage", STUDY + id);
+    const sound = entry?.id === id && typeof entry.study === "string" && Array.isArray(entry.pending);
+    return sound ? entry : null;
+  }
+
+  /** The latest first. */
+  all() {
+    const keys = attempt(() => Object.keys(localStorage)) ?? [];
+    const ids = keys.filter((key) => key.startsWith(STUDY)).map((key) => key.slice(STUDY.length));
+    const entries = [...new Set([...ids, ...this.#unsaved.keys()])].flatMap((id) => this.get(id) ?? []);
+    return entries.sort((one, other) => other.changed - one.changed);
+  }
+
+  /** @param {Entry} entry */
+  put(entry) {
+    this.#unsaved.set(entry.id, entry);
+    this.#write(entry);
+  }
+
+  /** @param {string} id */
+  remove(id) {
+    this.#unsaved.delete(id);
+    attempt(() => localStorage.removeItem(STUDY + id));
+    for (const entry of this.#unsaved.values()) this.#write(entry);
+  }
+
+  /** @param {Entry} entry */
+  #write(entry) {
+    try {
+      localStorage.setItem(STUDY + entry.id, JSON.stringify(entry));
+      this.#unsaved.delete(entry.id);
+    } catch (error) {
+      this.#failure = error instanceof DOMException && error.name === "QuotaExceededError" ? "full" : "blocked";
+    }
+  }
+}
+
+/** A small value that is only a convenience: for this tab (`sessionStorage`) or for the browser.
+ * @param {"localStorage" | "sessionStorage"} area @param {string} name */
+export function memo(area, name) {
+  return {
+    get: () => read(area, PREFIX + name),
+    set: (/** @type {unknown} */ value) => attempt(() => window[area].setItem(PREFIX + name, JSON.stringify(value))),
+  };
+}
+
+/** @param {() => void} listener Called when another tab changes the studies. */
+export function onOtherTabs(listener) {
+  addEventListener("storage", (event) => (event.key ?? STUDY).startsWith(STUDY) && listener());
+}
+
+/** @param {"localStorage" | "sessionStorage"} area @param {string} key */
+function read(area, key) {
+  return attempt(() => JSON.parse(window[area].getItem(key) ?? "null"));
+}
+
+/** Where storage is blocked, even naming it throws.
+ * @template Value @param {() => Value} action @returns {Value | null} */
+function attempt(action) {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+}

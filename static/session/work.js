@@ -1,0 +1,128 @@
+/** The open study: its text, its history, and the steps that the server hasn't acknowledged. */
+
+import { randomId } from "static/session/protocol.js";
+
+/**
+ * @typedef {import("static/session/store.js").Entry} Entry
+ * @typedef {import("static/session/store.js").Step} Step
+ * @typedef {import("static/session/store.js").Store} Store
+ * @typedef {{ revision: string, undo: string[], redo: string[] }} History
+ */
+
+const HISTORY_STEPS = 500;
+const HISTORY_CHARACTERS = 20_000_000;
+const KEPT_HISTORY_CHARACTERS = 1_000_000;
+
+export class Work {
+  /** The merge key of the latest edit.
+   * @type {string | undefined} */
+  #merge;
+
+  /** @param {Store} store @param {Entry} entry @param {History | null} history @param {() => void} onForked */
+  constructor(store, entry, history, onForked) {
+    this.store = store;
+    this.entry = entry;
+    this.onForked = onForked;
+    this.study = entry.study;
+    this.pending = [...entry.pending];
+    const fitting = history?.revision === entry.revision ? history : null;
+    this.undo = fitting?.undo ?? [];
+    this.redo = fitting?.redo ?? [];
+  }
+
+  get canUndo() {
+    return this.#depths().undo > 0;
+  }
+
+  get canRedo() {
+    return this.#depths().redo > 0;
+  }
+
+  /** As much as is worth keeping over a reload.
+   * @returns {History} */
+  get history() {
+    const [undo, redo] = [this.undo, this.redo].map((texts) => latest(texts, KEPT_HISTORY_CHARACTERS));
+    return { revision: this.entry.revision, undo, redo };
+  }
+
+  /** @param {Step} step */
+  add(step) {
+    this.pending.push(step);
+    this.save();
+  }
+
+  /**
+   * Ends the first pending step, which leads to `study`. The study and the queue are saved in one write, so an
+   * edit is either in the one or in the other, and is applied exactly once.
+   * @param {string} study
+   */
+  settle(study = this.study) {
+    const step = this.pending.shift();
+    if (!step || study === this.study) return;
+    const merge = "merge" in step ? step.merge : undefined;
+    if ("travel" in step) {
+      this[step.travel].pop();
+      this[step.travel === "undo" ? "redo" : "undo"].push(this.study);
+    } else {
+      if (merge === undefined || merge !== this.#merge) this.undo.push(this.study);
+      this.undo = latest(this.undo, HISTORY_CHARACTERS);
+      this.redo = [];
+    }
+    this.#merge = merge;
+    this.study = study;
+  }
+
+  /** Where a step leads that needs no rule of the server's.
+   * @param {Exclude<Step, { edit: any }>} step */
+  destination(step) {
+    return "title" in step ? retitled(this.study, step.title) : (this[step.travel].at(-1) ?? this.study);
+  }
+
+  /** If another tab has changed this study meanwhile, this tab's version becomes a study of its own. */
+  save() {
+    const stored = this.store.get(this.entry.id);
+    const forked = stored !== null && stored.revision !== this.entry.revision && !this.#agreesWith(stored);
+    const id = forked ? randomId() : this.entry.id;
+    const { study, pending } = this;
+    this.entry = { id, revision: randomId(), study, pending: [...pending], changed: Date.now(), source: this.entry.source };
+    this.store.put(this.entry);
+    if (forked) this.onForked();
+  }
+
+  /** @param {Entry} stored */
+  #agreesWith(stored) {
+    return !stored.pending.length && (stored.study === this.entry.study || stored.study === this.study);
+  }
+
+  /** How far undo and redo will reach, once the pending steps are done. */
+  #depths() {
+    let [undo, redo] = [this.undo.length, this.redo.length];
+    for (const step of this.pending) {
+      if (!("travel" in step)) [undo, redo] = [undo + 1, 0];
+      else if (step.travel === "undo") [undo, redo] = [undo - 1, redo + 1];
+      else [undo, redo] = [undo + 1, redo - 1];
+    }
+    return { undo, redo };
+  }
+}
+
+/** @param {string} study @param {Partial<Entry>} fields @returns {Entry} */
+export function newEntry(study, fields) {
+  return { study, pending: [], ...fields, id: randomId(), revision: randomId(), changed: Date.now() };
+}
+
+/** @param {string} study @param {string} title */
+export function retitled(study, title) {
+  return JSON.stringify({ ...JSON.parse(study), title });
+}
+
+/** The last texts that fit, and always the very last.
+ * @param {string[]} texts @param {number} characters */
+function latest(texts, characters) {
+  let first = texts.length - 1;
+  for (let left = characters; first > 0 && texts.length - first < HISTORY_STEPS; first--) {
+    left -= texts[first].length;
+    if (left < texts[first - 1].length) break;
+  }
+  return texts.slice(Math.max(first, 0));
+}
