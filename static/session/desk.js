@@ -8,6 +8,7 @@ import { newEntry, Work } from "static/session/work.js";
  * @typedef {import("static/session/exchange.js").Exchange} Exchange
  * @typedef {import("static/session/protocol.js").Notice} Notice
  * @typedef {import("static/session/store.js").Entry} Entry
+ * @typedef {import("static/session/store.js").Step} Step
  */
 
 const BLANK = '{"nodes": []}';
@@ -19,6 +20,8 @@ export class Desk {
   start = null;
   #exchange;
   #options;
+  /** @type {Map<Step, () => void>} */
+  #awaited = new Map();
 
   /**
    * @param {Exchange} exchange
@@ -27,6 +30,7 @@ export class Desk {
   constructor(exchange, options) {
     this.#exchange = exchange;
     this.#options = options;
+    addEventListener("beforeunload", (event) => this.store.losesEdits && event.preventDefault());
     addEventListener("pagehide", () => this.#remember());
     document.addEventListener("visibilitychange", () => this.#remember());
   }
@@ -78,6 +82,30 @@ export class Desk {
     this.#open(entry.study, (study) => ({ ...entry, study }), onRefused);
   }
 
+  /** Resolves once the page shows the step's outcome, whether it was taken or declined.
+   * @param {Step} step @returns {Promise<void>} */
+  take(step) {
+    return new Promise((resolve) => {
+      this.#awaited.set(step, resolve);
+      if (this.allows(step)) this.work?.add(step);
+      this.changed();
+    });
+  }
+
+  /** Resolves the steps that are no longer pending. */
+  release() {
+    const pending = new Set(this.work?.pending);
+    for (const [step, resolve] of this.#awaited) if (!pending.has(step) && this.#awaited.delete(step)) resolve();
+  }
+
+  /** Tells the user if something is too large to send.
+   * @param {unknown} order */
+  allows(order) {
+    if (fits(order)) return true;
+    this.#options.onNotice({ text: TOO_LARGE, error: true });
+    return false;
+  }
+
   /** Brings the status up to date, after a change to the store. */
   changed() {
     this.#options.onChange();
@@ -85,12 +113,8 @@ export class Desk {
 
   /** @param {string} study @param {(study: string) => Entry} toEntry @param {() => void} [refuse] */
   #open(study, toEntry, refuse) {
-    if (fits(study)) {
-      this.#exchange.opening = { study, view: {}, accept: (text) => this.#take(toEntry(text)), refuse };
-    } else {
-      this.#options.onNotice({ text: TOO_LARGE, error: true });
-      refuse?.();
-    }
+    if (!this.allows(study)) return refuse?.();
+    this.#exchange.opening = { study, view: {}, accept: (text) => this.#workOn(toEntry(text)), refuse };
     this.changed();
   }
 
@@ -104,7 +128,7 @@ export class Desk {
   }
 
   /** @param {Entry} entry */
-  #take(entry) {
+  #workOn(entry) {
     const work = new Work(this.store, entry, this.#tab.get()?.history, () => {
       this.#remember(work);
       this.#options.onNotice({ text: FORKED });

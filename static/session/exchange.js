@@ -118,9 +118,9 @@ export class Exchange {
       this.#sendFollowers(unsent);
       const [step] = unsent;
       if (!step) return;
-      if (!("edit" in step)) {
+      if ("travel" in step) {
         if (this.#inFlight.size) return;
-        return this.#replace(work.destination(step), this.view, ({ study }) => work.settle(study));
+        return this.#replace(work.destination(step.travel), this.view, ({ study }) => work.settle(study));
       }
       this.#order({ kind: "apply", edit: step.edit }, ({ study }) => work.settle(study));
     }

@@ -1,17 +1,16 @@
 /** The page's side of the work: what is open, what is saved, and what the server has yet to hear. */
 
+import { restoreArchive } from "static/session/archive.js";
 import { connect } from "static/session/connection.js";
 import { Desk } from "static/session/desk.js";
 import { Exchange } from "static/session/exchange.js";
 import { mountLibrary } from "static/session/library.js";
 import { fromFragment, holdsStudy, LinkError, toFragment } from "static/session/links.js";
-import { fits, TOO_LARGE } from "static/session/protocol.js";
 
 /**
  * @typedef {import("static/session/protocol.js").Fields} Fields
  * @typedef {import("static/session/protocol.js").Notice} Notice
  * @typedef {import("static/session/protocol.js").Update} Update
- * @typedef {import("static/session/store.js").Step} Step
  *
  * @typedef {object} Status
  * @property {"connecting" | "online" | "offline"} connection
@@ -45,6 +44,7 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
 
   function advance() {
     exchange.advance();
+    desk.release();
     const { work, pending } = exchange;
     const status = { connection, storage: desk.store.state, pending, canUndo: !!work?.canUndo, canRedo: !!work?.canRedo };
     if (JSON.stringify(status) === reported) return;
@@ -110,21 +110,8 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
     desk.openText(JSON.stringify(effect.study), (opened) => opened && effect.notice && onNotice({ text: effect.notice }));
   }
 
-  /** @param {unknown} order */
-  function sendable(order) {
-    if (fits(order)) return true;
-    onNotice({ text: TOO_LARGE, error: true });
-    return false;
-  }
-
-  /** @param {Step} step */
-  function take(step) {
-    if (sendable(step)) exchange.work?.add(step);
-    advance();
-  }
-
   function undo() {
-    if (exchange.work?.canUndo) take({ travel: "undo" });
+    if (exchange.work?.canUndo) desk.take({ travel: "undo" });
   }
 
   /** The open study, without any edits that the server has yet to acknowledge. */
@@ -136,19 +123,20 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
   queueMicrotask(advance);
 
   return {
-    /** Consecutive edits with one `merge` key are one undo step.
+    /** Consecutive edits with one `merge` key are one undo step. Resolves after the frame that shows the edit.
      * @param {Fields} edit @param {{ merge?: string }} [options] */
-    edit: (edit, { merge } = {}) => take({ edit, merge }),
+    edit: (edit, { merge } = {}) => desk.take({ edit, merge }),
     undo,
-    redo: () => void (exchange.work?.canRedo && take({ travel: "redo" })),
+    redo: () => void (exchange.work?.canRedo && desk.take({ travel: "redo" })),
     /** @param {Fields} request */
     request(request) {
+      if (request.kind === "open_text" && restoreArchive(request, desk, onNotice)) return;
       if (!exchange.online) onNotice({ text: "That needs the server. Try again once you are back online.", error: true });
-      else if (sendable(request)) exchange.ask(request);
+      else if (desk.allows(request)) exchange.ask(request);
       advance();
     },
     /** @param {Fields} patch */
-    setView: (patch) => void (sendable(patch) && exchange.look(patch)),
+    setView: (patch) => void (desk.allows(patch) && exchange.look(patch)),
     /** @param {Fields} study */
     openStudy: (study) => desk.openText(JSON.stringify(study)),
     newStudy: () => desk.openBlank(),

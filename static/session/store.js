@@ -1,7 +1,7 @@
 /** The user's studies in this browser. What the browser won't keep is held in memory, until the page closes. */
 
 /**
- * @typedef {{ edit: Record<string, any>, merge?: string } | { title: string } | { travel: "undo" | "redo" }} Step
+ * @typedef {{ edit: Record<string, any>, merge?: string } | { travel: "undo" | "redo" }} Step
  *
  * @typedef {object} Entry
  * @property {string} id
@@ -29,10 +29,15 @@ export class Store {
     return this.#unsaved.size ? this.#failure : "saved";
   }
 
+  /** Whether closing the page now would lose something that the user made. */
+  get losesEdits() {
+    return [...this.#unsaved.values()].some((entry) => !entry.untouched);
+  }
+
   /** @param {string} id @returns {Entry | null} */
   get(id) {
     const entry = this.#unsaved.get(id) ?? read("localStorage", STUDY + id);
-    const sound = entry?.id === id && typeof entry.study === "string" && Array.isArray(entry.pending);
+    const sound = entry?.id === id && typeof entry.study === "string" && Array.isArray(entry.pending) && Number.isFinite(entry.changed);
     return sound ? entry : null;
   }
 
@@ -77,9 +82,12 @@ export function memo(area, name) {
   };
 }
 
-/** @param {() => void} listener Called when another tab changes the studies. */
+/** @param {() => void} listener Called when another tab changes the studies.
+ * @returns {() => void} Stops listening. */
 export function onOtherTabs(listener) {
-  addEventListener("storage", (event) => (event.key ?? STUDY).startsWith(STUDY) && listener());
+  const filtered = (/** @type {StorageEvent} */ event) => (event.key ?? STUDY).startsWith(STUDY) && listener();
+  addEventListener("storage", filtered);
+  return () => removeEventListener("storage", filtered);
 }
 
 /** @param {"localStorage" | "sessionStorage"} area @param {string} key */

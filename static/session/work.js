@@ -72,10 +72,9 @@ export class Work {
     this.study = study;
   }
 
-  /** Where a step leads that needs no rule of the server's.
-   * @param {Exclude<Step, { edit: any }>} step */
-  destination(step) {
-    return "title" in step ? retitled(this.study, step.title) : (this[step.travel].at(-1) ?? this.study);
+  /** @param {"undo" | "redo"} travel */
+  destination(travel) {
+    return this[travel].at(-1) ?? this.study;
   }
 
   /** If another tab has changed this study meanwhile, this tab's version becomes a study of its own. */
@@ -109,11 +108,6 @@ export class Work {
 /** @param {string} study @param {Partial<Entry>} fields @returns {Entry} */
 export function newEntry(study, fields) {
   return { study, pending: [], ...fields, id: randomId(), revision: randomId(), changed: Date.now() };
-}
-
-/** @param {string} study @param {string} title */
-export function retitled(study, title) {
-  return JSON.stringify({ ...JSON.parse(study), title });
 }
 
 /** The last texts that fit, and always the very last.
