@@ -17,7 +17,14 @@ export function archive(entries) {
  */
 export function restoreArchive({ filename = "", text = "" }, desk, onNotice) {
   if (!/\.jsonl$/i.test(filename)) return false;
-  const studies = [...new Set(String(text).split("\n").map((line) => line.trim()).filter(Boolean))];
+  const studies = [
+    ...new Set(
+      String(text)
+        .split("\n")
+        .map((line) => line.trim())
+        .filter(Boolean),
+    ),
+  ];
   if (studies.length < 2 || !studies.every(looksLikeStudy)) return false;
   const kept = new Map(desk.store.all().map((entry) => [entry.study, entry]));
   const entries = studies.map((study) => kept.get(study) ?? newEntry(study, {}));

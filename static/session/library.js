@@ -80,7 +80,11 @@ export function mountLibrary(element, desk, { onEffect, onNotice }) {
     };
     item.className = "library-note";
     const save = button("Save", "primary", () => rename(entry, input.value));
-    item.replaceChildren(input, save, button("Cancel", "quiet", () => draw(entry.id)));
+    item.replaceChildren(
+      input,
+      save,
+      button("Cancel", "quiet", () => draw(entry.id)),
+    );
     input.focus();
     input.select();
   }
@@ -89,7 +93,8 @@ export function mountLibrary(element, desk, { onEffect, onNotice }) {
   async function rename(entry, title) {
     const latest = desk.store.get(entry.id) ?? entry;
     if (isOpen(entry)) await desk.take({ edit: { kind: "set_title", title } });
-    else desk.store.put({ ...retitled(latest, title.trim()), id: entry.id, source: entry.source, changed: entry.changed });
+    else
+      desk.store.put({ ...retitled(latest, title.trim()), id: entry.id, source: entry.source, changed: entry.changed });
     draw(entry.id);
   }
 
@@ -157,7 +162,7 @@ function button(label, kind, onclick, ariaLabel = null) {
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {...(Node | string)} children
+ * @param {Tag} tag @param {object} properties @param {...(Node | string)} children
  */
 function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);

@@ -46,7 +46,13 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
     exchange.advance();
     desk.release();
     const { work, pending } = exchange;
-    const status = { connection, storage: desk.store.state, pending, canUndo: !!work?.canUndo, canRedo: !!work?.canRedo };
+    const status = {
+      connection,
+      storage: desk.store.state,
+      pending,
+      canUndo: !!work?.canUndo,
+      canRedo: !!work?.canRedo,
+    };
     if (JSON.stringify(status) === reported) return;
     reported = JSON.stringify(status);
     onStatus(status);
@@ -73,7 +79,9 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
       if (exchange.work !== before) onOpened();
       for (const { refusal } of receipts) if (refusal) onNotice(refusal);
       for (const notice of notices) {
-        onNotice(notice.undoable && exchange.work?.canUndo ? { ...notice, action: { label: "Undo", run: undo } } : notice);
+        onNotice(
+          notice.undoable && exchange.work?.canUndo ? { ...notice, action: { label: "Undo", run: undo } } : notice,
+        );
       }
       effects.forEach(perform);
     } finally {
@@ -92,7 +100,8 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
   async function followLink() {
     const fragment = location.hash;
     if (!holdsStudy(fragment)) return false;
-    const drop = () => location.hash === fragment && history.replaceState(null, "", location.pathname + location.search);
+    const drop = () =>
+      location.hash === fragment && history.replaceState(null, "", location.pathname + location.search);
     try {
       desk.openText(await fromFragment(fragment), drop);
       return true;
@@ -107,7 +116,10 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
   /** @param {Fields} effect */
   function perform(effect) {
     if (effect.kind !== "open_study") return onEffect(effect);
-    desk.openText(JSON.stringify(effect.study), (opened) => opened && effect.notice && onNotice({ text: effect.notice }));
+    desk.openText(
+      JSON.stringify(effect.study),
+      (opened) => opened && effect.notice && onNotice({ text: effect.notice }),
+    );
   }
 
   function undo() {
@@ -131,7 +143,8 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
     /** @param {Fields} request */
     request(request) {
       if (request.kind === "open_text" && restoreArchive(request, desk, onNotice)) return;
-      if (!exchange.online) onNotice({ text: "That needs the server. Try again once you are back online.", error: true });
+      if (!exchange.online)
+        onNotice({ text: "That needs the server. Try again once you are back online.", error: true });
       else if (desk.allows(request)) exchange.ask(request);
       advance();
     },

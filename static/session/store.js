@@ -37,7 +37,11 @@ export class Store {
   /** @param {string} id @returns {Entry | null} */
   get(id) {
     const entry = this.#unsaved.get(id) ?? read("localStorage", STUDY + id);
-    const sound = entry?.id === id && typeof entry.study === "string" && Array.isArray(entry.pending) && Number.isFinite(entry.changed);
+    const sound =
+      entry?.id === id &&
+      typeof entry.study === "string" &&
+      Array.isArray(entry.pending) &&
+      Number.isFinite(entry.changed);
     return sound ? entry : null;
   }
 

@@ -83,7 +83,14 @@ export class Work {
     const forked = stored !== null && stored.revision !== this.entry.revision && !this.#agreesWith(stored);
     const id = forked ? randomId() : this.entry.id;
     const { study, pending } = this;
-    this.entry = { id, revision: randomId(), study, pending: [...pending], changed: Date.now(), source: this.entry.source };
+    this.entry = {
+      id,
+      revision: randomId(),
+      study,
+      pending: [...pending],
+      changed: Date.now(),
+      source: this.entry.source,
+    };
     this.store.put(this.entry);
     if (forked) this.onForked();
   }
