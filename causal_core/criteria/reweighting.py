@@ -88,12 +88,18 @@ def _over_part_of(reader: Reader, sought: Sought, source: Source, pool: NodeSet)
 
 
 def _weighted(reader: Reader, sought: Sought, over: NodeSet, within: Reading) -> Reweighting | None:
-    _, do, given = sought
-    if whole := reader.read(Sought(over, do, given)):
-        return Reweighting(sought, over, within, (whole,))
+    parts = read_weights(reader, sought._replace(outcomes=over))
+    return Reweighting(sought, over, within, parts) if parts else None
+
+
+def read_weights(reader: Reader, weights: Sought) -> tuple[Reading, ...]:
+    """P(z | do(x)) read whole, or as the part after treatment given the part before. Empty if it can't be read."""
+    if whole := reader.read(weights):
+        return (whole,)
+    over, do, given = weights
     later = over & reader.graph.descendants(do)
     if later in (0, over):
-        return None
+        return ()
     after = reader.read(Sought(later, do, given | over & ~later))
     before = after and reader.read(Sought(over & ~later, do, given))
-    return Reweighting(sought, over, within, (after, before)) if after and before else None
+    return (after, before) if after and before else ()

@@ -1,0 +1,47 @@
+"""A named criterion, judged condition by condition for one set of variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from causal_core.diagram import Diagram, Names
+from causal_core.formula.tree import Formula
+from causal_core.separation.independence import Independence
+from causal_core.separation.path import Path
+
+
+class Condition(Struct, frozen=True):
+    """A condition on the graph has a `claim`, and a `witness` if it fails. One on the data may name what it `lacks`."""
+
+    text: str
+    holds: bool
+    claim: Independence | None = None
+    witness: Path | None = None
+    lacks: Names = ()
+
+    @classmethod
+    def graphical(cls, text: str, claim: Independence, diagram: Diagram) -> Condition:
+        witness = claim.witness(diagram)
+        return cls(text, witness is None, claim, witness)
+
+    @classmethod
+    def covering(cls, text: str, needed: Iterable[str], covered: Iterable[str]) -> Condition:
+        present = set(covered)
+        lacks = tuple(name for name in needed if name not in present)
+        return cls(text, not lacks, lacks=lacks)
+
+
+class Checklist(Struct, frozen=True):
+    """`formula` is there when every condition holds for `members`, with the outcome read from `dataset`."""
+
+    title: str
+    dataset: int
+    members: Names
+    conditions: tuple[Condition, ...]
+    formula: Formula | None
+
+    @property
+    def holds(self) -> bool:
+        return self.formula is not None
