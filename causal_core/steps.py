@@ -23,7 +23,9 @@ class Rule(Enum):
     TOTAL_PROBABILITY = "Condition and sum"
     BAYES = "Bayes' rule"
     DISTRICTS = "Split into districts"
+    ADJUSTMENT = "Adjustment criterion"
     READ = "Read from a dataset"
+    SIMPLIFY = "Put together and simplify"
 
 
 class Step(Struct, frozen=True):

@@ -1,0 +1,159 @@
+"""Shortening a formula: needless conditions dropped, factors cancelled and merged, sums worked out and pulled in.
+
+Inside, a formula is a fraction of factors, and equal factors are one object, so cancelling is a comparison.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from causal_core.formula.simplify_factors import Factor, Factors, Reading, Total
+from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term, product, ratio, summed
+from causal_core.graph import NodeSet, members
+from causal_core.identify.problem import Problem
+from causal_core.study import Study
+
+Fraction: TypeAlias = tuple[list[Factor], list[Factor]]
+
+
+def simplify(formula: Formula, study: Study) -> Formula:
+    """An equal formula with no more factors. Each term must be read from one of the study's datasets."""
+    return simplified(formula, Problem.of(study))
+
+
+def simplified(formula: Formula, problem: Problem) -> Formula:
+    return _Simplifier(problem).simplified(formula)
+
+
+class _Simplifier:
+    def __init__(self, problem: Problem) -> None:
+        self.calculus = problem.calculus
+        self.factors = Factors(problem)
+        self._fractions: dict[Formula, Fraction] = {}
+        self._written: dict[Factor, Formula] = {}
+
+    def simplified(self, formula: Formula) -> Formula:
+        return self._polished(0, *self._fraction(formula))
+
+    def _fraction(self, formula: Formula) -> Fraction:
+        """The formula with all cancelled and summed that can be. Other merges wait, as they could block those."""
+        if formula not in self._fractions:
+            match formula:
+                case Term():
+                    fraction: Fraction = [self.factors.of_term(formula)], []
+                case Product(factors):
+                    parts = [self._fraction(factor) for factor in factors]
+                    fraction = self._cancelled(
+                        [f for top, _ in parts for f in top], [f for _, low in parts for f in low]
+                    )
+                case Ratio(top, bottom):
+                    above, below = self._fraction(top), self._fraction(bottom)
+                    fraction = self._cancelled(above[0] + below[1], above[1] + below[0])
+                case Sum(over, body):
+                    fraction = self._summed(self.calculus.graph.set_of(over), *self._fraction(body))
+            self._fractions[formula] = fraction
+        return self._fractions[formula]
+
+    def _cancelled(self, top: list[Factor], bottom: list[Factor]) -> Fraction:
+        if not bottom:
+            return top, bottom
+        top, waiting, left = list(top), [], []
+        for factor in bottom:
+            if factor in top:
+                top.remove(factor)
+            else:
+                waiting.append(factor)
+        for factor in waiting:
+            for index, other in enumerate(top):
+                if quotient := self.factors.divided(other, factor):
+                    top[index] = quotient
+                    return self._cancelled(top, [*left, *waiting[len(left) + 1 :]])
+                if quotient := self.factors.divided(factor, other):
+                    del top[index]
+                    return self._cancelled(top, [*left, quotient, *waiting[len(left) + 1 :]])
+            left.append(factor)
+        return top, left
+
+    def _summed(self, over: NodeSet, top: list[Factor], bottom: list[Factor]) -> Fraction:
+        over, top, bottom = _flattened(over, top, bottom)
+        top, bottom = self._cancelled(top, bottom)
+        before = 0
+        while over != before:
+            before = over
+            for v in reversed([*members(over & ~_free(bottom))]):
+                if (fewer := self._without(1 << v, top)) is not None:
+                    over ^= 1 << v
+                    top, bottom = self._cancelled(fewer, bottom)
+        # Factors that share no summed variable go into separate sums, each of which may then cancel.
+        sums: list[Factor] = []
+        while over:
+            tied = over & -over
+            while (wider := over & _free(f for f in (*top, *bottom) if f.free & tied)) & ~tied:
+                tied |= wider
+            sums.append(self.factors.total(tied, _holding(top, tied), _holding(bottom, tied)))
+            top, bottom, over = _lacking(top, tied), _lacking(bottom, tied), over & ~tied
+        return self._cancelled(top + sums, bottom)
+
+    def _without(self, variable: NodeSet, top: list[Factor]) -> list[Factor] | None:
+        """The factors with one variable summed out, if all that hold it make one joint distribution."""
+        holders = _holding(top, variable)
+        readings = [factor for factor in holders if isinstance(factor, Reading)]
+        if len(readings) < len(holders):
+            return None
+        joint = self.factors.joint_of(readings, variable)
+        if joint is None:
+            return None
+        return _lacking(top, variable) + self.factors.marginal(joint, variable)
+
+    def _polished(self, over: NodeSet, top: Iterable[Factor], bottom: Iterable[Factor]) -> Formula:
+        """The sum of a fraction as it is to be printed: merged where a dataset gives the joint, sums innermost."""
+        top, bottom = self._cancelled(self.factors.merged(top), self.factors.merged(bottom))
+        if over and len(top) + len(bottom) > 2:
+            inner = min((1 << v for v in members(over)), key=lambda bit: len(_holding(top + bottom, bit)))
+            inner = over & ~_free(_lacking(top + bottom, inner))
+            if inner != over:
+                nested = self.factors.total(inner, _holding(top, inner), _holding(bottom, inner))
+                return self._polished(over & ~inner, [*_lacking(top, inner), nested], _lacking(bottom, inner))
+        return summed(self.calculus.graph.names_of(over), ratio(self._product(top), self._product(bottom)))
+
+    def _product(self, factors: list[Factor]) -> Formula:
+        return product([self._write(factor) for factor in sorted(factors, key=_reading_order)])
+
+    def _write(self, factor: Factor) -> Formula:
+        if factor not in self._written:
+            if isinstance(factor, Reading):
+                self._written[factor] = self.calculus.term(factor.prob, factor.data)
+            else:
+                self._written[factor] = self._polished(factor.over, factor.top, factor.bottom)
+        return self._written[factor]
+
+
+def _flattened(over: NodeSet, top: list[Factor], bottom: list[Factor]) -> tuple[NodeSet, list[Factor], list[Factor]]:
+    """One sum in place of a sum over sums, wherever no variable would be captured."""
+    for index, factor in enumerate(top):
+        if isinstance(factor, Total) and factor.free & over:
+            others = top[:index] + top[index + 1 :]
+            if not factor.over & (over | _free(others) | _free(bottom)):
+                return _flattened(over | factor.over, [*others, *factor.top], [*bottom, *factor.bottom])
+    return over, top, bottom
+
+
+def _free(factors: Iterable[Factor]) -> NodeSet:
+    free = 0
+    for factor in factors:
+        free |= factor.free
+    return free
+
+
+def _holding(factors: list[Factor], variables: NodeSet) -> list[Factor]:
+    return [factor for factor in factors if factor.free & variables]
+
+
+def _lacking(factors: list[Factor], variables: NodeSet) -> list[Factor]:
+    return [factor for factor in factors if not factor.free & variables]
+
+
+def _reading_order(factor: Factor) -> tuple[int, int]:
+    """Effects before their causes, and sums last, as textbooks write it."""
+    return (0, -factor.prob.outcomes) if isinstance(factor, Reading) else (1, factor.serial)

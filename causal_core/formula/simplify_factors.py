@@ -1,0 +1,145 @@
+"""The factors that the simplifier works with, and the laws of probability between two of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import count, permutations
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from causal_core.formula.tree import Term
+from causal_core.graph import NodeSet
+from causal_core.identify.calculus import Essence, Prob
+from causal_core.identify.problem import Problem
+
+
+class Reading(Struct, eq=False):
+    """A term of the dataset at position `data`. `free` holds only the variables that its value depends on."""
+
+    serial: int
+    free: NodeSet
+    essence: Essence
+    prob: Prob
+    data: int
+
+
+class Total(Struct, eq=False):
+    """The sum of a fraction."""
+
+    serial: int
+    free: NodeSet
+    over: NodeSet
+    top: tuple[Factor, ...]
+    bottom: tuple[Factor, ...]
+
+
+Factor: TypeAlias = Reading | Total
+
+
+class Factors:
+    """Makes one object for each distinct factor."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._calculus = problem.calculus
+        self._serials = count()
+        self._readings: dict[Essence, Reading] = {}
+        self._totals: dict[tuple[NodeSet, tuple[Factor, ...], tuple[Factor, ...]], Total] = {}
+
+    def of_term(self, term: Term) -> Reading:
+        if term.data is None:
+            raise ValueError(f"{term} isn't read from a dataset.")
+        return self._reading(self._calculus.prob(term), term.data)
+
+    def _reading(self, prob: Prob, data: int) -> Reading:
+        essence = self._calculus.essence(prob)
+        if essence not in self._readings:
+            needed = essence.given | essence.inputs
+            source = self._problem.sources.get(data, prob)
+            plain = Prob(prob.outcomes, prob.do, prob.given & (needed | source.given), prob.population)
+            free = (prob.outcomes | needed) & ~self._calculus.indicators
+            self._readings[essence] = Reading(next(self._serials), free, essence, plain, data)
+        return self._readings[essence]
+
+    def total(self, over: NodeSet, top: Iterable[Factor], bottom: Iterable[Factor]) -> Total:
+        key = (over, tuple(sorted(top, key=_serial)), tuple(sorted(bottom, key=_serial)))
+        if key not in self._totals:
+            free = 0
+            for factor in (*key[1], *key[2]):
+                free |= factor.free
+            self._totals[key] = Total(next(self._serials), free & ~over, *key)
+        return self._totals[key]
+
+    def marginal(self, joint: Reading, variable: NodeSet) -> list[Factor]:
+        """What is left when one of the outcomes is summed out."""
+        rest = joint.prob.outcomes & ~variable
+        return [self._reading(joint.prob.about(rest), joint.data)] if rest else []
+
+    def divided(self, joint: Factor, part: Factor) -> Reading | None:
+        """P(a, b) / P(b) is P(a | b), and P(a, b) / P(b | a) is P(a)."""
+        if not (isinstance(joint, Reading) and isinstance(part, Reading)):
+            return None
+        whole, outcomes = joint.prob, part.prob.outcomes
+        rest = whole.outcomes & ~outcomes
+        if not rest or outcomes & ~whole.outcomes:
+            return None
+        if self._calculus.essence(whole.about(outcomes)) == part.essence:
+            return self._reading(whole.about(rest, outcomes), joint.data)
+        if self._calculus.essence(whole.about(outcomes, rest)) == part.essence:
+            return self._reading(whole.about(rest), joint.data)
+        return None
+
+    def joint_of(self, readings: list[Reading], variable: NodeSet) -> Reading | None:
+        """The product of the readings as one term with the variable among its outcomes, if a dataset has it."""
+        joint = next((reading for reading in readings if reading.prob.outcomes & variable), None)
+        if joint is None:
+            return None
+        others = [reading for reading in readings if reading is not joint]
+        if len(others) != len(readings) - 1:
+            return None
+        for reading in sorted(others, key=lambda other: other.prob.outcomes):
+            joint = self._multiplied(reading, joint)
+            if joint is None:
+                return None
+        return joint
+
+    def merged(self, factors: Iterable[Factor]) -> list[Factor]:
+        """The factors, with each pair that makes a joint distribution replaced by it."""
+        merged: list[Factor] = []
+        readings: list[Reading] = []
+        for factor in sorted(factors, key=lambda f: f.prob.outcomes if isinstance(f, Reading) else 0):
+            if isinstance(factor, Total):
+                merged.append(factor)
+                continue
+            index = len(readings)
+            while index:
+                index -= 1
+                for later, earlier in permutations((factor, readings[index])):
+                    if joint := self._multiplied(later, earlier):
+                        del readings[index]
+                        factor, index = joint, len(readings)
+                        break
+            readings.append(factor)
+        return [*readings, *merged]
+
+    def _multiplied(self, later: Reading, earlier: Reading) -> Reading | None:
+        """P(a | b) P(b) is P(a, b), if the conditions that only one of them has make no difference to the other."""
+        first, second = earlier.prob.outcomes, later.prob.outcomes
+        if second & earlier.free:
+            return None
+        conditions, essence = (later.free | earlier.free) & ~(first | second), self._calculus.essence
+        for data in dict.fromkeys((later.data, earlier.data)):
+            source = self._problem.sources.get(data)
+            if source is None or (first | second) & ~source.outcomes:
+                continue
+            if conditions & ~(source.outcomes | source.do | source.given):
+                continue
+            joint = source.about(first | second, conditions & ~source.do)
+            if essence(joint.about(first)) == earlier.essence and essence(joint.about(second, first)) == later.essence:
+                return self._reading(joint, data)
+        return None
+
+
+def _serial(factor: Factor) -> int:
+    return factor.serial

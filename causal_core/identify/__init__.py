@@ -1,0 +1,1 @@
+"""Deciding whether the data answer the question, and deriving the formula."""

@@ -1,0 +1,136 @@
+"""Terms as sets of nodes, and the test of whether do-calculus makes two of them equal.
+
+A term's value depends on the mechanisms of only some nodes (Shachter's requisite nodes). Rules 1 to 3 and a change
+of population are exactly the moves that leave those alone. So two terms are equal if they have the same `Essence`,
+and the solver never searches for a sequence of rules.
+"""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from causal_core.data import Dataset, Query
+from causal_core.diagram import Diagram
+from causal_core.formula.tree import Term
+from causal_core.graph import NodeSet, closure
+
+
+class Prob(Struct, frozen=True, gc=False):
+    """P(outcomes | do, given) in a population. An indicator among `given` means "selected"."""
+
+    outcomes: NodeSet
+    do: NodeSet = 0
+    given: NodeSet = 0
+    population: str | None = None
+
+    def about(self, outcomes: NodeSet, also_given: NodeSet = 0) -> Prob:
+        """Another probability under the same actions and conditions."""
+        return Prob(outcomes, self.do, self.given | also_given, self.population)
+
+
+class Essence(Struct, frozen=True, gc=False):
+    """What a term's value depends on.
+
+    `mechanisms` are the nodes whose mechanisms matter, and `given` those of them that are observed. `inputs` matter
+    by their value only, whether it is set or seen. `population` is None unless one of the mechanisms differs there.
+    """
+
+    outcomes: NodeSet
+    mechanisms: NodeSet
+    given: NodeSet
+    inputs: NodeSet
+    population: str | None
+
+
+class Calculus:
+    """Do-calculus on one diagram, less the nodes in `without`. It remembers each term that it has seen."""
+
+    def __init__(self, diagram: Diagram, without: NodeSet = 0) -> None:
+        self.diagram = diagram
+        self.graph = graph = diagram.graph.restricted(~without)
+        self.indicators = graph.set_of(diagram.indicators)
+        self.differing: dict[str | None, NodeSet] = {name: graph.set_of(nodes) for name, nodes in diagram.populations}
+        self.differing[None] = 0
+        self._essences: dict[Prob, Essence] = {}
+
+    def asked(self, query: Query) -> Prob:
+        set_of = self.graph.set_of
+        return Prob(set_of(query.outcomes), set_of(query.do), set_of(query.given + query.selected))
+
+    def observed(self, dataset: Dataset) -> Prob:
+        set_of = self.graph.set_of
+        given = set_of(dataset.given + dataset.selected)
+        return Prob(set_of(dataset.measured), set_of(dataset.do), given, dataset.population)
+
+    def prob(self, term: Term) -> Prob:
+        set_of = self.graph.set_of
+        return Prob(set_of(term.outcomes), set_of(term.do), set_of(term.given + term.selected), term.population)
+
+    def term(self, prob: Prob, data: int | None = None) -> Term:
+        names_of, selected = self.graph.names_of, prob.given & self.indicators
+        return Term(
+            names_of(prob.outcomes),
+            names_of(prob.do) if prob.do else (),
+            names_of(prob.given ^ selected),
+            names_of(selected) if selected else (),
+            prob.population,
+            data,
+        )
+
+    def causes(self, nodes: NodeSet, do: NodeSet) -> NodeSet:
+        """The nodes and their ancestors, once `do` is set."""
+        return closure(self.graph.parents, nodes, ~do)
+
+    def entangled(self, seeds: NodeSet, within: NodeSet, seen: NodeSet) -> tuple[NodeSet, NodeSet]:
+        """All that arcs and unseen causes tie to the seeds, and the parents of those from outside.
+
+        If `seen` holds the seeds, this is their district in the projection on `seen`, with its hidden causes.
+        """
+        parents, children, spouses = self.graph.parents, self.graph.children, self.graph.spouses
+        tied = frontier = seeds
+        above = 0
+        while frontier:
+            beside = 0
+            while frontier:
+                v = frontier.bit_length() - 1
+                bit = 1 << v
+                frontier ^= bit
+                above |= parents[v]
+                beside |= spouses[v] if bit & seen else spouses[v] | children[v]
+            frontier = (beside | above & ~seen) & within & ~tied
+            tied |= frontier
+        return tied, above & ~tied
+
+    def essence(self, prob: Prob) -> Essence:
+        essence = self._essences.get(prob)
+        if essence is None:
+            outcomes, given, population = prob.outcomes, prob.given, prob.population
+            mechanisms, inputs = self.entangled(outcomes, self.causes(outcomes | given, prob.do), given)
+            if not self.differing[population] & mechanisms:
+                population = None
+            essence = self._essences[prob] = Essence(outcomes, mechanisms, given & mechanisms, inputs, population)
+        return essence
+
+    def plainest(self, prob: Prob) -> Prob:
+        """The equal term with nothing needless, and with actions in place of observations wherever rule 2 allows."""
+        essence = self.essence(prob)
+        selected = essence.inputs & self.indicators
+        # An indicator can't be set, so the actions that shield it from the outcomes have to stay.
+        do = (prob.do | prob.given) & ~essence.mechanisms & ~self.indicators if selected else essence.inputs
+        return Prob(prob.outcomes, do, essence.given | selected, essence.population)
+
+    def within(self, essence: Essence, joint: Prob) -> Prob | None:
+        """The marginal or conditional of `joint` that has this essence, with the fewest conditions, if any has."""
+        if not could_supply(joint, essence):
+            return None
+        part = joint.about(essence.outcomes, (essence.given | essence.inputs) & ~joint.do)
+        return part if self.essence(part) == essence else None
+
+
+def could_supply(joint: Prob, essence: Essence) -> bool:
+    """Whether `joint` records every variable that matters, and overrides no mechanism that does."""
+    return not (
+        essence.outcomes & ~joint.outcomes
+        or essence.mechanisms & joint.do
+        or (essence.given | essence.inputs) & ~(joint.outcomes | joint.do | joint.given)
+    )

@@ -1,0 +1,148 @@
+"""The district algorithm, with a search over which variables to keep.
+
+The question is a sum over a product of districts, and each district may come from another dataset. With partial
+datasets a district can need a variable that no dataset has beside it. Hiding that variable merges districts, and
+the larger one may be within reach. With complete data nothing is hidden, and this is ID, IDC, gID and transport.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from heapq import heappop, heappush
+
+from msgspec import Struct
+
+from causal_core.graph import NodeSet
+from causal_core.identify.calculus import Prob
+from causal_core.identify.kernels import Kernel, glued, narrowed, prove_from, spoiled
+from causal_core.identify.problem import Problem
+from causal_core.identify.proof import Proof
+from causal_core.limits import Deadline
+from causal_core.steps import Rule
+
+MAX_PROJECTIONS = 300
+"""How many choices of variables one search tries."""
+
+
+class Split(Struct, frozen=True):
+    """`term` is a marginal or conditional of `joint`, which is the product of `districts`."""
+
+    term: Prob
+    joint: Prob
+    districts: tuple[Prob, ...]
+
+
+class Districts:
+    """The search on one problem's data. It remembers each district's result, whatever term it was for."""
+
+    def __init__(self, problem: Problem, deadline: Deadline) -> None:
+        self.problem = problem
+        self.calculus = problem.calculus
+        self._deadline = deadline
+        self._kernels = [Kernel(source) for source in problem.sources.values()]
+        self._suppliers: dict[Prob, Kernel | None] = {}
+        self._may_glue = len(self._kernels) > 1
+
+    def split(self, term: Prob) -> Split | None:
+        """A way to split the term into districts that the data all supply."""
+        term = self.calculus.plainest(term)
+        found = self._search(term)
+        if found is None and self._may_glue:
+            self._may_glue = False
+            if more := glued(self.problem):
+                self._kernels += more
+                self._suppliers = {district: kernel for district, kernel in self._suppliers.items() if kernel}
+                found = self._search(term)
+        return found
+
+    def unsupplied(self, term: Prob) -> Prob | None:
+        """A district of the term that no dataset supplies, with every measured variable kept."""
+        term = self.calculus.plainest(term)
+        joint = self._widest(term, term.given & self.calculus.indicators)
+        return next((district for district in self._districts(joint) if not self._supplier(district)), None)
+
+    def prove(self, split: Split, proof: Proof) -> None:
+        term, joint = split.term, split.joint
+        if proof.settles(term):
+            return
+        marginal = joint.about(term.outcomes | term.given & ~joint.given)
+        if not proof.settles(marginal):
+            for district in split.districts:
+                prove_from(self._suppliers[district], district, proof)
+            proof.add(Rule.DISTRICTS, joint, *split.districts)
+            proof.add(Rule.MARGINALISE, marginal, joint)
+        proof.add(Rule.CONDITION, term, marginal)
+
+    def _search(self, term: Prob) -> Split | None:
+        selected = term.given & self.calculus.indicators
+        found = self._search_given(term, selected)
+        if found is None and self.problem.conditions and term.given != selected:
+            # Selected or stratified data can give a conditional whose joint they don't give.
+            found = self._search_given(term, term.given)
+        return found
+
+    def _widest(self, term: Prob, conditions: NodeSet) -> Prob:
+        live = self.calculus.causes(term.outcomes | term.given, term.do)
+        kept = (live & self.problem.measured | term.outcomes | term.given) & ~conditions
+        return Prob(kept, term.do, conditions, term.population)
+
+    def _search_given(self, term: Prob, conditions: NodeSet) -> Split | None:
+        widest = self._widest(term, conditions)
+        optional = widest.outcomes & ~(term.outcomes | term.given)
+        queue, tried = [(0, 0, 0)], {0}
+        for _ in range(MAX_PROJECTIONS):
+            if not queue or self._deadline.passed:
+                break
+            hidden = heappop(queue)[2]
+            joint = widest.about(widest.outcomes & ~hidden)
+            districts = tuple(self._districts(joint))
+            failing = [district for district in districts if not self._supplier(district)]
+            if not failing:
+                return Split(term, joint, districts)
+            for more in min((self._remedies(district, optional) for district in failing), key=len):
+                if (choice := hidden | more) not in tried:
+                    tried.add(choice)
+                    heappush(queue, (len(failing), choice.bit_count(), choice))
+        return None
+
+    def _districts(self, joint: Prob) -> Iterator[Prob]:
+        """The joint's factors, effects first. Those that its conditions distort stay together, and keep them."""
+        calculus, seen = self.calculus, joint.outcomes | joint.given
+        live, left = calculus.causes(seen, joint.do), joint.outcomes
+        distorted = spoiled(calculus, joint.given, joint.do, live, seen)
+        left &= ~distorted
+        while left:
+            district, inputs = calculus.entangled(1 << left.bit_length() - 1, live, seen)
+            yield Prob(district & left, inputs, 0, joint.population)
+            left &= ~district
+        if distorted & joint.outcomes:
+            inputs = calculus.entangled(distorted, live, seen)[1]
+            yield Prob(distorted & joint.outcomes, inputs, joint.given, joint.population)
+
+    def _supplier(self, district: Prob) -> Kernel | None:
+        if district not in self._suppliers:
+            essence, best = self.calculus.essence(district), None
+            for kernel in self._kernels:
+                found = narrowed(self.calculus, kernel, essence)
+                if found and (best is None or _depth(found) < _depth(best)):
+                    best = found
+                    if found is kernel:
+                        break
+            self._suppliers[district] = best
+        return self._suppliers[district]
+
+    def _remedies(self, district: Prob, optional: NodeSet) -> list[NodeSet]:
+        """For each dataset, the members and parents of the district that would have to be hidden to use it."""
+        mechanisms, remedies = self.calculus.essence(district).mechanisms, []
+        for kernel in self._kernels:
+            joint = kernel.joint
+            if mechanisms & (joint.do | self.calculus.differing[joint.population]):
+                continue
+            lacking = district.outcomes & ~joint.outcomes | district.do & ~(joint.outcomes | joint.do | joint.given)
+            if lacking and not lacking & ~optional:
+                remedies.append(lacking)
+        return remedies
+
+
+def _depth(kernel: Kernel | None) -> int:
+    return 0 if kernel is None else bool(kernel.chunks) + _depth(kernel.wider)

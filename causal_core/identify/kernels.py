@@ -1,0 +1,120 @@
+"""What one dataset identifies: Tian's recursion on districts, extended to selected and stratified data.
+
+A kernel is a joint distribution that is known. Each narrower kernel is a product of conditionals of the last.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from causal_core.graph import NodeSet, members, neighbours
+from causal_core.identify.calculus import Calculus, Essence, Prob, could_supply
+from causal_core.identify.problem import Problem
+from causal_core.identify.proof import Proof
+from causal_core.steps import Rule
+
+
+class Kernel(Struct, frozen=True):
+    """A dataset's joint, or one built by the chain rule.
+
+    Each of the `chunks` of outcomes is known given those before it: from the `wider` kernel, or else from a dataset.
+    """
+
+    joint: Prob
+    chunks: tuple[NodeSet, ...] = ()
+    wider: Kernel | None = None
+
+
+def spoiled(calculus: Calculus, conditions: NodeSet, do: NodeSet, live: NodeSet, seen: NodeSet) -> NodeSet:
+    """The districts that conditioning distorts: those with an ancestor of a condition, or a child of an indicator."""
+    if not conditions:
+        return 0
+    selected_children = neighbours(calculus.graph.children, conditions & calculus.indicators) & live
+    return calculus.entangled(calculus.causes(conditions, do) | selected_children, live, seen)[0]
+
+
+def narrowed(calculus: Calculus, kernel: Kernel, wanted: Essence) -> Kernel | None:
+    """A kernel that follows from this one and has the wanted term as a marginal or conditional."""
+    if not could_supply(kernel.joint, wanted) or calculus.differing[kernel.joint.population] & wanted.mechanisms:
+        return None
+    while not calculus.within(wanted, joint := kernel.joint):
+        seen, conditions = joint.outcomes | joint.given, joint.given
+        live = calculus.causes(wanted.mechanisms | conditions, joint.do)
+        block, inputs = calculus.entangled(wanted.mechanisms, live, seen)
+        distorted = spoiled(calculus, conditions, joint.do, live, seen)
+        if block & distorted or inputs & calculus.indicators:
+            block, inputs = calculus.entangled(block | distorted, live, seen)
+        else:
+            conditions = 0
+        outcomes = block & joint.outcomes
+        if outcomes == live & joint.outcomes and conditions == joint.given:
+            return None
+        first = calculus.causes(joint.given, joint.do) & joint.outcomes
+        chunks = (first & outcomes, *_runs(outcomes & ~first, live & joint.outcomes & ~first))
+        kernel = Kernel(Prob(outcomes, inputs, conditions, joint.population), chunks, kernel)
+    return kernel
+
+
+def _runs(chosen: NodeSet, among: NodeSet) -> Iterator[NodeSet]:
+    """The chosen nodes, grouped where no other node of `among` comes between them."""
+    others = among & ~chosen
+    while chosen:
+        later = others & -(chosen & -chosen)
+        run = chosen & ((later & -later) - 1)
+        yield run
+        chosen ^= run
+
+
+def glued(problem: Problem) -> list[Kernel]:
+    """Each dataset's joint, extended by the variables whose distribution given it another dataset supplies."""
+    calculus, kernels = problem.calculus, []
+    for source in problem.sources.values():
+        chunks, known, before = [source.outcomes], source.outcomes, 0
+        while known != before:
+            before = known
+            for v in members(problem.measured & ~(known | source.do | source.given)):
+                if problem.reading(calculus.essence(source.about(1 << v, known))):
+                    chunks.append(1 << v)
+                    known |= 1 << v
+        if len(chunks) > 1:
+            kernels.append(Kernel(source.about(known), tuple(chunks)))
+    return kernels
+
+
+def prove_from(kernel: Kernel | None, term: Prob, proof: Proof) -> None:
+    """Work out a term that the kernel holds, from the widest kernel that holds it too."""
+    if proof.settles(term):
+        return
+    calculus = proof.calculus
+    holders = []
+    while kernel:
+        if part := calculus.within(calculus.essence(term), kernel.joint):
+            holders.append((kernel, part))
+        kernel = kernel.wider
+    kernel, part = holders[-1]
+    if conditions := part.given & kernel.joint.outcomes:
+        top, bottom = kernel.joint.about(part.outcomes | conditions), kernel.joint.about(conditions)
+        prove_from(kernel, top, proof)
+        prove_from(kernel, bottom, proof)
+        proof.add(Rule.CONDITION, part, top, bottom)
+    else:
+        _prove_marginal(kernel, part, proof)
+
+
+def _prove_marginal(kernel: Kernel, marginal: Prob, proof: Proof) -> None:
+    needed, earlier = marginal.outcomes, kernel.joint.outcomes
+    for chunk in reversed(kernel.chunks):
+        earlier &= ~chunk
+        if chunk & needed:
+            essence = proof.calculus.essence(marginal.about(chunk & needed, earlier))
+            needed |= (essence.given | essence.inputs) & earlier
+    factors, earlier = [], 0
+    for chunk in kernel.chunks:
+        if chunk & needed:
+            factors.append(marginal.about(chunk & needed, earlier))
+            prove_from(kernel.wider, factors[-1], proof)
+            earlier |= chunk & needed
+    proof.add(Rule.CHAIN, marginal.about(needed), *reversed(factors))
+    proof.add(Rule.MARGINALISE, marginal, marginal.about(needed))

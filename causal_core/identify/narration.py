@@ -1,0 +1,49 @@
+"""A proof as numbered steps, from the question down to the datasets."""
+
+from __future__ import annotations
+
+from causal_core.formula.tree import Formula, Term
+from causal_core.identify.calculus import Prob
+from causal_core.identify.proof import Move, Proof
+from causal_core.identify.rewriting import make_step, route
+from causal_core.steps import Rule, Step
+
+
+def steps_of(proof: Proof, asked: Term) -> list[Step]:
+    """Each term is rewritten once, after every step that uses it. `asked` is the goal as the user wrote it."""
+    calculus, goal = proof.calculus, proof.problem.goal
+    done: set[Prob] = set()
+    steps: list[Step] = []
+
+    def written(term: Prob) -> Term:
+        return asked if term == goal else calculus.term(term)
+
+    def visit(term: Prob) -> None:
+        if term in done:
+            return
+        done.add(term)
+        move = proof.move(term)
+        result: Formula
+        parts: tuple[Prob, ...]
+        if term != move.term:
+            rule, reached = next(route(term, move.term))
+            parts, result = (reached,), written(reached)
+        else:
+            move = _shortened(move, proof)
+            rule, parts, result = move.rule, move.parts, proof.result(move, written)
+        for part in reversed(parts):
+            visit(part)
+        steps.append(make_step(rule, written(term), result, calculus.diagram))
+
+    visit(goal)
+    return steps[::-1]
+
+
+def _shortened(move: Move, proof: Proof) -> Move:
+    """A sum over a joint that the chain rule splits in two is the one familiar step of conditioning and summing."""
+    if move.rule is Rule.MARGINALISE:
+        inner = proof.move(move.parts[0])
+        if inner.rule is Rule.CHAIN and inner.term == move.parts[0] and len(inner.parts) == 2:
+            if inner.parts[0].outcomes == move.term.outcomes:
+                return Move(Rule.TOTAL_PROBABILITY, move.term, inner.parts)
+    return move

@@ -1,0 +1,75 @@
+"""The record of how each term is worked out from others."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from causal_core.formula.tree import Formula, product, ratio, summed
+from causal_core.identify.calculus import Essence, Prob
+from causal_core.identify.problem import Problem
+from causal_core.steps import Rule
+
+
+class Move(Struct, frozen=True, gc=False):
+    """`term` follows from `parts` by `rule`, or is read from the dataset at position `data`."""
+
+    rule: Rule
+    term: Prob
+    parts: tuple[Prob, ...] = ()
+    data: int | None = None
+
+
+class Proof:
+    """One move for each class of equal terms. A move is added after its parts, so none rests on itself."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.calculus = problem.calculus
+        self._moves: dict[Essence, Move] = {}
+
+    def move(self, term: Prob) -> Move:
+        return self._moves[self.calculus.essence(term)]
+
+    def add(self, rule: Rule, term: Prob, *parts: Prob) -> None:
+        self._moves.setdefault(self.calculus.essence(term), Move(rule, term, parts))
+
+    def settles(self, term: Prob) -> bool:
+        """Whether the term is worked out already, or is now, because a dataset gives it outright."""
+        essence = self.calculus.essence(term)
+        if essence in self._moves:
+            return True
+        if reading := self.problem.reading(essence):
+            self._moves[essence] = Move(Rule.READ, reading[1], data=reading[0])
+        return reading is not None
+
+    def formula(self) -> Formula:
+        """The goal with every move substituted. Repeated parts are one shared object."""
+        formulas: dict[Move, Formula] = {}
+
+        def expanded(term: Prob) -> Formula:
+            move = self.move(term)
+            if move not in formulas:
+                formulas[move] = self.result(move, expanded)
+            return formulas[move]
+
+        return expanded(self.problem.goal)
+
+    def result(self, move: Move, written: Callable[[Prob], Formula]) -> Formula:
+        """The right-hand side of a move, with each part as `written` gives it."""
+        term, parts, names_of = move.term, [written(part) for part in move.parts], self.calculus.graph.names_of
+        match move.rule:
+            case Rule.READ:
+                return self.calculus.term(term, move.data)
+            case Rule.CHAIN | Rule.DISTRICTS:
+                return product(parts)
+            case Rule.MARGINALISE | Rule.TOTAL_PROBABILITY:
+                return summed(names_of(move.parts[-1].outcomes & ~term.outcomes), product(parts))
+            case Rule.CONDITION if len(parts) == 2:
+                return ratio(*parts)
+            case Rule.BAYES if move.parts[1].outcomes != term.outcomes:
+                weight = ratio(*parts)
+            case _:
+                weight = product(parts)
+        return ratio(weight, summed(names_of(term.outcomes), weight))

@@ -1,0 +1,165 @@
+"""The solver: cheap and recognisable methods first, exhaustive search last."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from typing import Literal, TypeAlias
+
+from msgspec import structs
+
+from causal_core.answer import Answer, Verdict
+from causal_core.criteria.named import named_answer
+from causal_core.formula.simplify import simplified
+from causal_core.formula.tree import Term
+from causal_core.graph import NodeSet
+from causal_core.identify.districts import Districts
+from causal_core.identify.narration import steps_of
+from causal_core.identify.problem import Problem
+from causal_core.identify.proof import Proof
+from causal_core.identify.saturation import Saturation, TermSpace
+from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_for
+from causal_core.identify.theorems import impossibility
+from causal_core.identify.tracing import trace
+from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
+from causal_core.limits import DEFAULT_BUDGET, Budget, Deadline
+from causal_core.steps import Rule, Step
+from causal_core.study import Study
+
+__all__ = ["Seek", "is_derivable", "solve", "solving"]
+
+Seek: TypeAlias = Literal["auto", "always", "never"]
+"""When to seek a counterexample. "auto" does where no theorem decides."""
+
+_COUNTEREXAMPLE_SHARE = 0.4
+"""Of the time left, while an exhaustive search is still to come."""
+_PROJECTION_SHARE = 0.1
+"""Of the time left, for one search on part of the diagram: it rarely succeeds, and its failure proves nothing."""
+
+
+def solve(
+    study: Study, budget: Budget = DEFAULT_BUDGET, *, counterexample: Seek = "auto", steps: bool = True
+) -> Answer:
+    """The verdict on the study's question, with its formula or its reason. Without `steps` it is a little faster."""
+    *_, answer = solving(study, budget, counterexample=counterexample, steps=steps)
+    assert isinstance(answer, Answer)
+    return answer
+
+
+def solving(
+    study: Study, budget: Budget = DEFAULT_BUDGET, *, counterexample: Seek = "auto", steps: bool = True
+) -> Iterator[str | Answer]:
+    """A sentence as each slow stage begins, and last of all the answer."""
+    study.require_question()
+    answer = yield from _Attempt(study, budget, counterexample, steps).stages()
+    yield answer
+
+
+class _Attempt:
+    def __init__(self, study: Study, budget: Budget, seek: Seek, with_steps: bool) -> None:
+        self.study = study
+        self.budget = budget
+        self.seek = seek
+        self.with_steps = with_steps
+        self.deadline = budget.start()
+        self.problem = Problem.of(study)
+        self.districts = Districts(self.problem, self.deadline)
+        self.exhausted = False
+        self.widest_searched = 0
+
+    def stages(self) -> Generator[str, None, Answer]:
+        problem = self.problem
+        if answer := named_answer(self.study) or self._by_districts():
+            return answer
+        if answer := impossibility(problem, self.deadline):
+            if self.seek == "always":
+                yield "No formula exists. Building two worlds that show why…"
+                answer = structs.replace(answer, counterexample=self._refuted(1.0).counterexample)
+            return answer
+        small = seconds_for(problem, problem.named) <= QUICK_SECONDS
+        if small and (answer := self._by_saturation(problem.named)):
+            return answer
+        if self.seek != "never":
+            yield "Looking for two worlds that give the same data and different answers…"
+            if (answer := self._refuted(1.0 if self.exhausted else _COUNTEREXAMPLE_SHARE)).counterexample:
+                return answer
+        for scope in () if small else self._scopes():
+            count = (scope & ~problem.calculus.indicators).bit_count()
+            yield f"Trying every derivation on {count} of the {problem.size} variables that matter…"
+            if answer := self._by_saturation(scope):
+                return answer
+        return Answer(Verdict.UNDECIDED, "Search", self._what_was_tried())
+
+    def _by_districts(self) -> Answer | None:
+        split = self.districts.split(self.problem.goal)
+        if split is None:
+            return None
+        proof = Proof(self.problem)
+        self.districts.prove(split, proof)
+        reason = (
+            "No single adjustment does it, but the question splits into parts (districts: variables tied by hidden "
+            "causes), and the data give each part."
+        )
+        return self._derived(proof, "District algorithm", reason)
+
+    def _scopes(self) -> Iterator[NodeSet]:
+        problem = self.problem
+        if self._affords(problem.named, 1.0):
+            yield problem.named
+            return
+        for scope in growing_scopes(problem):
+            if not self._affords(scope, _PROJECTION_SHARE):
+                return
+            yield scope
+
+    def _affords(self, scope: NodeSet, share: float) -> bool:
+        return (
+            seconds_for(self.problem, scope) <= share * self.deadline.remaining
+            and megabytes_for(self.problem, scope) <= self.budget.megabytes
+        )
+
+    def _by_saturation(self, scope: NodeSet) -> Answer | None:
+        problem = self.problem
+        saturation = Saturation(TermSpace(problem.calculus, scope), problem.sources.values(), problem.relevant)
+        reached = saturation.reaches(problem.goal, self.deadline)
+        if reached is False:
+            self.exhausted = scope == problem.named
+            self.widest_searched = (scope & ~problem.calculus.indicators).bit_count()
+        if not reached:
+            return None
+        proof = Proof(problem)
+        trace(saturation, self.districts, proof)
+        reason = "No standard recipe applies, but a search through the rules of do-calculus found a formula."
+        return self._derived(proof, "Do-calculus search", reason)
+
+    def _derived(self, proof: Proof, method: str, reason: str) -> Answer:
+        raw, asked = proof.formula(), Term.asked(self.study.query)
+        formula = simplified(raw, self.problem)
+        steps = steps_of(proof, asked) if self.with_steps else []
+        if steps and formula != raw:
+            steps.append(Step(Rule.SIMPLIFY, asked, formula))
+        return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps))
+
+    def _refuted(self, share: float) -> Answer:
+        from causal_core.models.counterexample import find_counterexample  # It brings numpy, which is slow to load.
+
+        found = find_counterexample(self.study, Deadline(self.deadline.at - (1 - share) * self.deadline.remaining))
+        reason = "Two worlds fit the diagram and give exactly the same data, yet the answer differs between them."
+        return Answer(Verdict.IMPOSSIBLE, "Counterexample", reason, counterexample=found)
+
+    def _what_was_tried(self) -> str:
+        problem, budget = self.problem, self.budget
+        if self.exhausted:
+            tried = "Every derivation by do-calculus was tried, and none gives a formula."
+        else:
+            tried = "The standard criteria and the district algorithm found no formula"
+            if self.widest_searched:
+                tried += f", nor did a full search on the {self.widest_searched} variables nearest the question"
+            too_large = megabytes_for(problem, problem.named) > budget.megabytes
+            limit = f"{budget.megabytes:,} MB of memory" if too_large else f"{budget.seconds:g} seconds"
+            tried += (
+                f". A full search on all {problem.size} variables that matter needs more than the limit of {limit}."
+            )
+        if self.seek == "never":
+            return f"{tried} No counterexample was sought, so it isn't proved impossible."
+        late = f" within {budget.seconds:g} seconds" if self.deadline.passed else ""
+        return f"{tried} No counterexample was found{late} either, so it isn't proved impossible."

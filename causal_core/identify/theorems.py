@@ -1,0 +1,99 @@
+"""The cases in which "impossible" is proved without a counterexample."""
+
+from __future__ import annotations
+
+from causal_core.answer import Answer, Verdict
+from causal_core.graph import NodeSet
+from causal_core.identify.calculus import Calculus, Prob
+from causal_core.identify.districts import Districts
+from causal_core.identify.problem import Problem
+from causal_core.limits import Deadline
+from causal_core.words import listed
+
+
+def impossibility(problem: Problem, deadline: Deadline) -> Answer | None:
+    """The answer, if a theorem shows that no formula exists."""
+    return _unrecorded(problem) or _selection_theorem(problem) or _completeness(problem, deadline)
+
+
+def _unrecorded(problem: Problem) -> Answer | None:
+    """Relabelling the levels of a variable that no dataset records changes the answer, and none of the data."""
+    calculus = problem.calculus
+    essence, recorded = calculus.essence(problem.goal), 0
+    for source in problem.sources.values():
+        recorded |= source.outcomes | source.do | source.given
+    if unmeasured := essence.outcomes & ~problem.measured:
+        reason = f"No dataset measures {_listed(problem, unmeasured)}, so the data say nothing about the outcome."
+    elif unrecorded := (essence.given | essence.inputs) & ~recorded & ~calculus.indicators:
+        reason = f"The answer depends on {_listed(problem, unrecorded)}, which no relevant dataset records."
+    else:
+        return None
+    return Answer(Verdict.IMPOSSIBLE, "Unrecorded variable", reason)
+
+
+def _selection_theorem(problem: Problem) -> Answer | None:
+    """Theorem 1 of Bareinboim, Tian and Pearl (2014)."""
+    goal, calculus = problem.goal, problem.calculus
+    if goal.do or goal.given & calculus.indicators or len(problem.sources) != 1:
+        return None
+    (source,) = problem.sources.values()
+    if source.do or source.given & ~calculus.indicators:
+        return None
+    if calculus.essence(goal.about(goal.outcomes, source.given)) == calculus.essence(goal):
+        return None
+    within = f", even within levels of {_listed(problem, goal.given)}" if goal.given else ""
+    reason = (
+        f"Who is in the sample is related to {_listed(problem, goal.outcomes)}{within}, "
+        "and no other dataset can correct for that."
+    )
+    return Answer(Verdict.IMPOSSIBLE, "Selection theorem", reason)
+
+
+def _completeness(problem: Problem, deadline: Deadline) -> Answer | None:
+    """The district algorithm finds every formula when each dataset is complete.
+
+    Other data are no better than complete ones, in the special models where selection is a toss of a coin. So if
+    the algorithm fails on those, the question is impossible too.
+    """
+    calculus, goal = problem.calculus, problem.goal
+    coins = problem.named & calculus.indicators
+    variables = problem.named & ~coins
+    if coins:
+        calculus = Calculus(calculus.diagram, without=coins)
+    complete = {
+        index: Prob(variables & ~source.do, source.do, 0, source.population)
+        for index, source in problem.sources.items()
+    }
+    question = Prob(goal.outcomes, goal.do, goal.given & ~coins)
+    completed = Problem(calculus, question, complete)
+    district = Districts(completed, deadline).unsupplied(question)
+    if district is None:
+        return None
+    partial = any(source.given or variables & ~(source.outcomes | source.do) for source in problem.sources.values())
+    reason = _why_unsupplied(completed, district)
+    if partial:
+        reason += " Larger or fuller samples of the same variables would not help."
+    return Answer(Verdict.IMPOSSIBLE, "Completeness of the district algorithm", reason)
+
+
+def _why_unsupplied(problem: Problem, district: Prob) -> str:
+    calculus = problem.calculus
+    mechanisms, causes = calculus.essence(district).mechanisms, district.do
+    obstacles = {}
+    for source in problem.sources.values():
+        if overridden := mechanisms & source.do:
+            obstacles[f"an experiment that sets {_listed(problem, overridden)} hides how it arises naturally"] = None
+        elif mechanisms & calculus.differing[source.population]:
+            obstacles[f"this may work differently in “{source.population}”"] = None
+        else:
+            obstacles["hidden common causes could produce the same pattern in the data"] = None
+    outcomes, several = _listed(problem, district.outcomes), district.outcomes.bit_count() > 1
+    if causes:
+        needed = f"how {outcomes} {'respond' if several else 'responds'} to {_listed(problem, causes)}"
+    else:
+        needed = f"how {outcomes} {'are' if several else 'is'} distributed"
+    return f"The answer depends on {needed}, and no dataset shows that: {'; '.join(obstacles)}."
+
+
+def _listed(problem: Problem, nodes: NodeSet) -> str:
+    return listed(problem.calculus.graph.names_of(nodes))

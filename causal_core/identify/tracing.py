@@ -1,0 +1,70 @@
+"""From a saturation's rounds back to a proof of one term."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from causal_core.graph import members
+from causal_core.identify.calculus import Prob
+from causal_core.identify.districts import Districts
+from causal_core.identify.proof import Move, Proof
+from causal_core.identify.saturation import Saturation, TermSet, chain
+from causal_core.steps import Rule
+
+_SAMPLED = 4
+"""Many equal terms can stand for one move. This many are looked at."""
+
+
+def trace(saturation: Saturation, districts: Districts, proof: Proof) -> None:
+    """Work out the problem's goal, which the saturation has reached."""
+    goal = proof.problem.goal
+    factors = chain(goal)
+    for factor in factors:
+        _prove(factor, saturation, districts, proof)
+    proof.add(Rule.CHAIN, goal, *factors)
+
+
+def _prove(term: Prob, saturation: Saturation, districts: Districts, proof: Proof) -> None:
+    if proof.settles(term):
+        return
+    # The district algorithm's formulas are the tidier, so it takes over wherever it can.
+    if split := districts.split(term):
+        districts.prove(split, proof)
+        return
+
+    def cost(move: Move) -> int:
+        return sum(3 ** (saturation.round_of(part) or 0) for part in move.parts) * (1 + (move.rule is Rule.BAYES))
+
+    move = min(_moves(term, saturation), key=cost)
+    for part in move.parts:
+        _prove(part, saturation, districts, proof)
+    proof.add(move.rule, move.term, *move.parts)
+
+
+def _moves(term: Prob, saturation: Saturation) -> Iterator[Move]:
+    """Ways to get a term equal to this one from two that were known a round earlier."""
+    space, a, first = saturation.space, term.outcomes.bit_length() - 1, saturation.round_of(term)
+    assert first, "A term of round 0 is read from a dataset."
+    earlier = saturation.rounds[first - 1]
+    equal = space.equal_terms(a, dict.fromkeys(earlier, 0) | {term.population: 1 << space.number(term)})
+    for population, known in earlier.items():
+        for b in members(space.scope & ~space.calculus.indicators & ~term.outcomes):
+            without_b, with_b = equal[population], equal[population] >> space.stride[b]
+            a_given_b = known[a] >> space.stride[b] & space.absent[b]
+            b_given_a = known[b] >> space.stride[a] & space.absent[a]
+            for way, terms in enumerate(
+                (without_b & a_given_b & known[b], without_b & a_given_b & b_given_a, with_b & b_given_a & known[a])
+            ):
+                for number in _some(terms):
+                    alone = space.term(a, number, population)
+                    a_b, b_a = alone.about(1 << a, 1 << b), alone.about(1 << b, 1 << a)
+                    yield (
+                        Move(Rule.TOTAL_PROBABILITY, alone, (a_b, alone.about(1 << b))),
+                        Move(Rule.BAYES, alone, (a_b, b_a)),
+                        Move(Rule.BAYES, a_b, (b_a, alone)),
+                    )[way]
+
+
+def _some(terms: TermSet) -> Iterator[int]:
+    return islice(members(terms), _SAMPLED)
