@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -32,20 +33,23 @@ class Model:
 
     mechanisms: tuple[Mechanism, ...]
 
+    @cached_property
+    def levels(self) -> Mapping[str, int]:
+        return {m.node: m.table.shape[-1] for m in self.mechanisms}
+
     def in_population(self, population: str | None) -> dict[str, Mechanism]:
         """The mechanism of each node there, causes first."""
         shared = {m.node: m for m in self.mechanisms if m.population is None}
         return shared | {m.node: m for m in self.mechanisms if m.population == population}
 
     def factors(self, term: Term) -> list[Table]:
-        """Tables whose product is proportional to the term, once the variables that it doesn't name are summed out."""
+        """The mechanisms that bear on the term, as tables. Those of its actions are left out."""
         mechanisms, selected = self.in_population(term.population), dict.fromkeys(term.selected, 1)
         relevant = dict.fromkeys((*term.outcomes, *term.given, *term.do, *term.selected))
         waiting, tables = list(relevant), []
         while waiting:  # Only ancestors matter: every other mechanism sums to one.
             mechanism = mechanisms[node := waiting.pop()]
             if node in term.do:
-                tables.append(Table((node,), np.ones(mechanism.table.shape[-1])))
                 continue
             tables.append(Table((*mechanism.parents, node), mechanism.table).at(selected))
             waiting += [parent for parent in mechanism.parents if parent not in relevant]
@@ -54,7 +58,9 @@ class Model:
 
     def probability(self, term: Term) -> Table:
         """The term at every level of its outcomes, actions and conditions."""
-        return marginal(self.factors(term), (*term.outcomes, *term.do, *term.given)).normalised(term.outcomes)
+        actions = [Table((name,), np.ones(self.levels[name])) for name in term.do]
+        joint = marginal([*self.factors(term), *actions], (*term.outcomes, *term.do, *term.given))
+        return joint.normalised(term.outcomes)
 
 
 def hidden_causes(diagram: Diagram, taken: Iterable[str] = ()) -> dict[Link, str]:
@@ -77,18 +83,22 @@ def causes(diagram: Diagram, hidden: Mapping[Link, str]) -> dict[str, Names]:
     return {name: tuple(names) for name, names in parents.items()}
 
 
-def random_model(diagram: Diagram, seed: int = 0, *, ternary: int = 2) -> Model:
-    """A positive model with no coincidences. `ternary` variables have three levels, and the rest two."""
-    rng = np.random.default_rng(seed)
+def build_model(diagram: Diagram, levels: Mapping[str, int], weigh: Callable[[list[int]], Array]) -> Model:
+    """The model whose tables are proportional to `weigh(shape)`. Nodes that `levels` doesn't list have two."""
     parents = causes(diagram, hidden_causes(diagram))
-    levels = dict.fromkeys(parents, 2)
-    levels |= {diagram.variables[v]: 3 for v in rng.permutation(len(diagram.variables))[:ternary]}
 
     def mechanism(node: str, population: str | None = None) -> Mechanism:
-        shape = [levels[name] for name in (*parents[node], node)]
+        shape = [levels.get(name, 2) for name in (*parents[node], node)]
         require_narrow(prod(shape))
-        weights = rng.random(shape) ** 2 + 0.03
+        weights = weigh(shape)
         return Mechanism(node, parents[node], weights / weights.sum(-1, keepdims=True), population)
 
     differing = (mechanism(node, population) for population, nodes in diagram.populations for node in nodes)
     return Model((*map(mechanism, parents), *differing))
+
+
+def random_model(diagram: Diagram, seed: int = 0, *, ternary: int = 2) -> Model:
+    """A positive model with no coincidences. `ternary` variables have three levels, and the rest two."""
+    rng = np.random.default_rng(seed)
+    levels = {diagram.variables[v]: 3 for v in rng.permutation(len(diagram.variables))[:ternary]}
+    return build_model(diagram, levels, lambda shape: rng.random(shape) ** 2 + 0.03)

@@ -68,12 +68,15 @@ def multiply(tables: Sequence[Table]) -> Table:
 def eliminate(tables: Sequence[Table], summed: Iterable[str]) -> list[Table]:
     """Tables whose product is that of `tables`, summed over some of their variables."""
     left = list(tables)
-    for name in _elimination_order(tables, summed):
-        joint = multiply([table for table in left if name in table.names])
-        left = [table for table in left if name not in table.names]
-        axis = joint.names.index(name)
-        left.append(Table(joint.names[:axis] + joint.names[axis + 1 :], np.asarray(joint.values.sum(axis))))
+    for name in _elimination_order(left, summed):
+        _sum_out(left, name)
     return left
+
+
+def elimination_steps(tables: Sequence[Table], summed: Iterable[str]) -> list[tuple[str, Table]]:
+    """Each variable in the order of elimination, with the table that it was summed out of."""
+    left = list(tables)
+    return [(name, _sum_out(left, name)) for name in _elimination_order(left, summed)]
 
 
 def marginal(tables: Sequence[Table], keep: Iterable[str]) -> Table:
@@ -87,6 +90,15 @@ def distance(one: Table, other: Table) -> float:
     sizes = _sizes([one, other])
     require_narrow(prod(sizes.values()))
     return float(np.abs(one.along(tuple(sizes)) - other.along(tuple(sizes))).max())
+
+
+def _sum_out(tables: list[Table], name: str) -> Table:
+    """Replaces the tables that hold the variable by the sum of their product, and returns that product."""
+    joint = multiply([table for table in tables if name in table.names])
+    axis = joint.names.index(name)
+    total = Table(joint.names[:axis] + joint.names[axis + 1 :], np.asarray(joint.values.sum(axis)))
+    tables[:] = [*(table for table in tables if name not in table.names), total]
+    return joint
 
 
 def _sizes(tables: Iterable[Table]) -> dict[str, int]:

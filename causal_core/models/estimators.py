@@ -1,0 +1,143 @@
+"""Right and wrong ways to answer a study's question, as formulas that any model or sample can evaluate.
+
+The answer is one number: the chance that every outcome is 1 with every treatment at 1, less that with every
+treatment at 0, where the question's conditions are 1. With no treatment, it is that chance itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+
+from causal_core.data import Dataset, Query
+from causal_core.diagram import Names
+from causal_core.formula.evaluation import evaluate
+from causal_core.formula.tree import Formula, Term, free_variables, product, summed, terms
+from causal_core.models.model import Model
+from causal_core.models.tables import Array, Table, marginal
+from causal_core.study import Study
+
+Kind: TypeAlias = Literal["naive", "adjusted", "averaged", "reweighted", "derived"]
+
+REPEAT = ""
+"""The axis along which a table holds repeated samples. No variable has an empty name."""
+
+
+class Estimator(Struct, frozen=True):
+    """The weighted sum of `parts`. `over` holds the variables that it adjusts for or reweights by.
+
+    A term stands for shares among its dataset's rows, so it pools any arms or strata that it doesn't name.
+    """
+
+    kind: Kind
+    parts: tuple[tuple[float, Formula], ...]
+    over: Names = ()
+
+    @classmethod
+    def of(cls, kind: Kind, formula: Formula, over: Names = ()) -> Estimator:
+        return cls(kind, ((1.0, formula),), over)
+
+    @property
+    def terms(self) -> list[Term]:
+        return [term for _, formula in self.parts for term in terms(formula)]
+
+    @property
+    def sources(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(term.data for term in self.terms if term.data is not None))
+
+    def value(self, query: Query, read: Callable[[Term], Table]) -> Array:
+        return np.asarray(sum(weight * effect(evaluate(formula, read), query) for weight, formula in self.parts))
+
+
+def effect(answer: Table, query: Query) -> Array:
+    """The one number, for each repeat if there are any. Variables that the question doesn't name are taken at 1."""
+    ones = {name: 1 for name in answer.names if name != REPEAT}
+    treated = answer.at(ones).values
+    return treated - answer.at(ones | dict.fromkeys(query.do, 0)).values if query.do else treated
+
+
+def true_effect(model: Model, query: Query) -> float:
+    return float(effect(model.probability(Term.asked(query)), query))
+
+
+def exact_value(estimator: Estimator, model: Model, study: Study) -> float:
+    """What the estimator gives on endless data."""
+
+    def read(term: Term) -> Table:
+        assert term.data is not None
+        names = named(term)
+        return rows(model, study.data[term.data], names).normalised(term.outcomes)
+
+    return float(estimator.value(study.query, read))
+
+
+def named(term: Term) -> Names:
+    return (*term.outcomes, *term.do, *term.given)
+
+
+def rows(model: Model, dataset: Dataset, names: Iterable[str]) -> Table:
+    """The share of a dataset's rows at each level of some variables. Its arms and strata are equally likely."""
+    names, fixed = tuple(names), (*dataset.do, *dataset.given)
+    free = tuple(name for name in names if name not in fixed)
+    table = model.probability(Term(free, dataset.do, dataset.given, dataset.selected, dataset.population))
+    return marginal([table], names).normalised(names)
+
+
+def naive(study: Study, index: int) -> Estimator:
+    """Comparing the treated with the untreated in one dataset."""
+    return Estimator.of("naive", _compared(study, index))
+
+
+def adjusted(study: Study, index: int, conditioned: Names) -> Estimator:
+    """Comparing within strata of one dataset, and weighting by its own strata. An indicator keeps the selected."""
+    known = (*study.query.variables, *study.data[index].selected)
+    over = tuple(name for name in conditioned if name not in known)
+    kept = tuple(name for name in over if name in study.diagram.indicators)
+    strata = tuple(name for name in over if name not in kept)
+    weights = [Term(strata, given=(*study.query.given, *kept), data=index)] if strata else []
+    return Estimator.of("adjusted", summed(strata, product([_compared(study, index, over), *weights])), over)
+
+
+def averaged(study: Study, sizes: Sequence[int]) -> Estimator | None:
+    """The mistake of averaging each study's own result, weighted by its size."""
+    studies = covering(study)
+    if len(studies) < 2:
+        return None
+    total = sum(sizes[index] for index in studies)
+    return Estimator("averaged", tuple((sizes[index] / total, _compared(study, index)) for index in studies))
+
+
+def reweighted(study: Study, derived: Formula | None) -> Estimator | None:
+    """The mistake of reweighting an unrepresentative study by P(z), where the treatment affects Z."""
+    graph, query = study.diagram.graph, study.query
+    later = set(graph.names_of(graph.descendants(graph.set_of(query.do))))
+    excluded = {*query.variables, *graph.names_of(graph.descendants(graph.set_of(query.outcomes)))}
+    used = set() if derived is None else {name for term in terms(derived) for name in free_variables(term)}
+    surveys = [i for i, d in study.datasets.items() if not (d.do or d.given or d.selected or d.population)]
+    for index in covering(study):
+        sample = study.data[index]
+        for survey in surveys if sample.selected or sample.population else ():
+            measured = study.data[survey].measured
+            shared = [name for name in sample.measured if name in measured and name not in excluded]
+            over = tuple(name for name in shared if name in used) or tuple(name for name in shared if name in later)
+            if later.intersection(over) and set(query.given) <= set(measured):
+                weights = Term(over, given=query.given, data=survey)
+                return Estimator.of("reweighted", summed(over, product([_compared(study, index, over), weights])), over)
+    return None
+
+
+def covering(study: Study) -> list[int]:
+    """The datasets in which the question's variables can all be seen, and the outcomes weren't set."""
+    query = study.query
+    return [
+        index
+        for index, dataset in study.datasets.items()
+        if set(query.variables) <= set(dataset.covered) and set(query.outcomes).isdisjoint(dataset.do)
+    ]
+
+
+def _compared(study: Study, index: int, within: Names = ()) -> Term:
+    return Term(study.query.outcomes, given=(*study.query.do, *study.query.given, *within), data=index)
