@@ -1,0 +1,79 @@
+"""Whether two models prove that a study's question can't be answered. Nothing is called a counterexample without it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from math import prod
+
+import numpy as np
+
+from causal_core.diagram import Diagram, Link, Names
+from causal_core.formula.tree import Term
+from causal_core.models.model import Model
+from causal_core.models.tables import distance
+from causal_core.study import Study
+
+SAME = 1e-9
+SMALLEST_GAP = 1e-3
+SMALLEST_PROBABILITY = 1e-4
+
+
+def refutes(study: Study, one: Model, other: Model) -> bool:
+    """Both fit the diagram, they agree on every cell of every dataset, and they differ on the question."""
+    if not (fits(one, study.diagram) and fits(other, study.diagram)):
+        return False
+    if any(one.levels[name] != other.levels[name] for name in study.diagram.order):
+        return False
+    coins = _coins(one, other)
+    question = _without(Term.asked(study.query), coins)
+    gap = distance(one.probability(question), other.probability(question))
+    if not gap * prod(coins[name] for name in study.query.outcomes if name in coins) >= SMALLEST_GAP:
+        return False
+    for term in data_terms(study):
+        first, second = (model.probability(_without(term, coins)) for model in (one, other))
+        if not np.abs(first.values / second.along(first.names) - 1).max() < SAME:
+            return False
+    return True
+
+
+def data_terms(study: Study) -> list[Term]:
+    """All that each dataset tells."""
+    return [Term.read(index, dataset, dataset.measured) for index, dataset in study.datasets.items()]
+
+
+def fits(model: Model, diagram: Diagram) -> bool:
+    """Whether the model is positive, and has no dependence or difference that the diagram lacks."""
+    nodes, links = set(diagram.order), set(diagram.links)
+    if not nodes <= model.in_population(None).keys():
+        return False
+    affected: dict[str, set[str]] = defaultdict(set)
+    for m in model.mechanisms:
+        if not (m.table.min() >= SMALLEST_PROBABILITY and np.abs(m.table.sum(-1) - 1).max() < SAME):
+            return False
+        if m.population is not None and m.node not in diagram.differences.get(m.population, ()):
+            return False
+        if m.parents and m.node not in nodes:
+            return False
+        for parent in m.parents:
+            if parent not in nodes:
+                affected[parent].add(m.node)
+            elif Link.arrow(parent, m.node) not in links:
+                return False
+    return all(len(ends) == 1 or (len(ends) == 2 and Link.arc(*ends) in links) for ends in affected.values())
+
+
+def _coins(one: Model, other: Model) -> dict[str, float]:
+    """Nodes with no parent, no child and one table throughout, each with the chance of its likeliest level."""
+    mechanisms = (*one.mechanisms, *other.mechanisms)
+    tables = {m.node: m.table for m in mechanisms}
+    active = {parent for m in mechanisms for parent in m.parents}
+    active |= {m.node for m in mechanisms if m.parents or not np.array_equal(m.table, tables[m.node])}
+    return {name: float(table.max()) for name, table in tables.items() if name not in active}
+
+
+def _without(term: Term, coins: Collection[str]) -> Term:
+    def kept(names: Names) -> Names:
+        return tuple(name for name in names if name not in coins)
+
+    return Term(kept(term.outcomes), kept(term.do), kept(term.given), kept(term.selected), term.population)

@@ -1,0 +1,158 @@
+"""Fitting two models at once, so that they agree on every dataset and differ on the question.
+
+Pairs like that can be rare, so fitting one model against a fixed one fails. Obstructions are small: every term is
+a sum over a list of all worlds, which makes the Jacobian one weighted count.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import prod
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from causal_core.formula.tree import Term
+from causal_core.limits import Deadline
+from causal_core.models.model import Mechanism, Model
+from causal_core.models.tables import Array, TooWideError
+
+MAX_WORLDS = 2**17
+MAX_JACOBIAN = 2**22
+
+_Indices: TypeAlias = NDArray[np.intp]
+_Residuals: TypeAlias = Callable[[Array], tuple[Array, Callable[[], Array]]]
+
+
+class PairFit:
+    """The least-squares problem for two models shaped like `template`. Parameters are logits, one row a model."""
+
+    def __init__(self, template: Model, data: list[Term], question: Term) -> None:
+        self._template = template
+        widths = np.array([m.table.shape[-1] for m in template.mechanisms for _ in range(m.table[..., 0].size)])
+        self._row = np.repeat(np.arange(len(widths)), widths)
+        self._row_starts = np.cumsum(widths) - widths
+        self._widths = widths[self._row]
+        self.size = len(self._row)
+        self._starts = np.cumsum([0, *(m.table.size for m in template.mechanisms)])
+        # A model whose tables hold their own positions among the parameters tells which ones each world multiplies.
+        positions = self._model(np.arange(self.size, dtype=float))
+        self._terms = [_Worlds(positions, term, self.size) for term in (*data, question)]
+        self._floor = 0.0
+
+    def fit(self, start: Array, gap: float, floor: float, deadline: Deadline) -> tuple[Model, Model] | None:
+        """Two models near `start` that agree on the data, having aimed for `gap`. No probability is under `floor`."""
+        self._floor = floor
+        rough, error = _least_squares(lambda at: self._apart(at, gap), start, 1e-5 * gap, deadline)
+        if error > 0.3 * gap:
+            return None
+        exact, error = _least_squares(self._agreeing, rough, 1e-11, deadline)
+        if error > 1e-10:
+            return None
+        one, other = map(self._model, self._probabilities(exact)[0])
+        return one, other
+
+    def _model(self, flat: Array) -> Model:
+        parts = zip(self._template.mechanisms, np.split(flat, self._starts[1:-1]), strict=True)
+        return Model(
+            tuple(Mechanism(m.node, m.parents, part.reshape(m.table.shape), m.population) for m, part in parts)
+        )
+
+    def _row_sums(self, values: Array) -> Array:
+        return np.add.reduceat(values, self._row_starts, axis=-1)[..., self._row]
+
+    def _probabilities(self, logits: Array) -> tuple[Array, Array]:
+        weights = np.exp(np.clip(logits, -30, 30))
+        shares = weights / self._row_sums(weights)
+        return self._floor + (1 - self._floor * self._widths) * shares, shares
+
+    def _cells(self, logits: Array, terms: list[_Worlds]) -> tuple[Array, Callable[[], Array]]:
+        """Each model's cells, and on demand the slopes of their logarithms."""
+        probabilities, shares = self._probabilities(logits)
+        parts = [[term.cells(flat) for term in terms] for flat in probabilities]
+
+        def slopes() -> Array:
+            by_probability = np.array([np.concatenate([slope() for _, slope in part]) for part in parts])
+            scaled = by_probability * (1 - self._floor / probabilities)[:, None]
+            return scaled - self._row_sums(scaled) * shares[:, None]
+
+        return np.array([np.concatenate([cells for cells, _ in part]) for part in parts]), slopes
+
+    def _apart(self, logits: Array, gap: float) -> tuple[Array, Callable[[], Array]]:
+        """Square roots of the data's cells keep the problem tame far from a solution."""
+        cells, slopes = self._cells(logits, self._terms)
+        count = cells.shape[1] - self._terms[-1].count
+        widest = count + int(np.abs(cells[0, count:] - cells[1, count:]).argmax())
+        rows = np.append(np.arange(count), widest)
+        values = np.column_stack([np.sqrt(cells[:, :count]), cells[:, widest]])
+        residuals = values[0] - values[1]
+        residuals[-1] -= np.copysign(gap, residuals[-1])
+        values[:, :-1] /= 2
+        return residuals, lambda: _side_by_side(slopes()[:, rows] * values[:, :, None])
+
+    def _agreeing(self, logits: Array) -> tuple[Array, Callable[[], Array]]:
+        """Logarithms make the rare cells agree too."""
+        if len(self._terms) == 1:
+            return np.zeros(1), lambda: np.zeros((1, logits.size))
+        cells, slopes = self._cells(logits, self._terms[:-1])
+        return np.log(cells[0] / cells[1]), lambda: _side_by_side(slopes())
+
+
+class _Worlds:
+    """All worlds of a term: the parameters that each multiplies, and the cell that it falls in."""
+
+    def __init__(self, positions: Model, term: Term, size: int) -> None:
+        tables = positions.factors(term)
+        levels = positions.levels
+        shown = (*term.do, *term.given, *term.outcomes)
+        names = tuple(dict.fromkeys((*shown, *(name for table in tables for name in table.names))))
+        shape = [levels[name] for name in names]
+        self.count = prod(shape[: len(shown)])
+        if prod(shape) > MAX_WORLDS or self.count * size > MAX_JACOBIAN:
+            raise TooWideError
+        self._shape = (-1, prod(levels[name] for name in term.outcomes), size)
+        self._entries: _Indices = np.array([np.broadcast_to(t.along(names), shape).ravel() for t in tables], np.intp)
+        self._slots = (np.arange(prod(shape)) // (prod(shape) // self.count) * size + self._entries).ravel()
+
+    def cells(self, probabilities: Array) -> tuple[Array, Callable[[], Array]]:
+        """The term's cells, and on demand the slopes of their logarithms against those of the probabilities."""
+        weights = probabilities[self._entries].prod(0)
+        joint = weights.reshape(self.count, -1).sum(1).reshape(*self._shape[:2], 1)
+        strata = joint.sum(1, keepdims=True)
+
+        def slopes() -> Array:
+            spread = np.tile(weights, len(self._entries))
+            counts = np.bincount(self._slots, spread, self.count * len(probabilities)).reshape(self._shape)
+            return np.asarray(counts / joint - counts.sum(1, keepdims=True) / strata).reshape(self.count, -1)
+
+        return (joint / strata).ravel(), slopes
+
+
+def _side_by_side(slopes: Array) -> Array:
+    return np.hstack([slopes[0], -slopes[1]])
+
+
+def _least_squares(residuals: _Residuals, start: Array, enough: float, deadline: Deadline) -> tuple[Array, float]:
+    """Levenberg–Marquardt, until the residuals' norm is `enough` or stops falling. Returns the point and that norm."""
+    point, (errors, slopes) = start, residuals(start)
+    norms, damping = [float(np.linalg.norm(errors))], 0.1
+    while norms[-1] > enough and not deadline.passed and (len(norms) < 10 or norms[-1] < 0.8 * norms[-10]):
+        jacobian = slopes()
+        wide = len(jacobian) < point.size
+        square = jacobian @ jacobian.T if wide else jacobian.T @ jacobian
+        for _ in range(10):
+            damped = square + (damping * norms[-1] + 1e-14 * square.trace() + 1e-300) * np.eye(len(square))
+            step = (
+                jacobian.T @ np.linalg.solve(damped, errors) if wide else np.linalg.solve(damped, jacobian.T @ errors)
+            )
+            trial = point - step.reshape(point.shape)
+            outcome = residuals(trial)
+            if (norm := float(np.linalg.norm(outcome[0]))) < norms[-1]:
+                point, (errors, slopes), damping = trial, outcome, damping / 4
+                norms.append(norm)
+                break
+            damping *= 5
+        else:
+            break
+    return point, norms[-1]

@@ -1,0 +1,128 @@
+"""Shrinking an unanswerable study to a minimal part that is still unanswerable.
+
+Every model of a part is a model of the whole, in which the rest are coins. So a counterexample for one is a
+counterexample for the other.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import count
+from random import Random
+from typing import TypeVar
+
+from causal_core.data import Dataset, Query
+from causal_core.diagram import Diagram, Link, Names
+from causal_core.graph import neighbours
+from causal_core.identify.solver import is_derivable
+from causal_core.limits import Budget, Deadline
+from causal_core.study import Study
+
+_Part = TypeVar("_Part")
+
+_SECONDS_FOR_ONE_PART = 0.1
+
+
+def find_obstruction(study: Study, deadline: Deadline) -> Study | None:
+    """A part of the study that has no known derivation, though it would have without any one node or link."""
+    return next(obstructions(study, deadline), None)
+
+
+def obstructions(study: Study, deadline: Deadline) -> Iterator[Study]:
+    """Minimal obstructions, nearest the question first, until the deadline. One may come more than once."""
+    shrinker = _Shrinker(study, deadline)
+    for attempt in count():
+        found = shrinker.shrink(Random(attempt), disorder=min(attempt, 3))
+        if deadline.passed:
+            return
+        if shrinker.is_stuck(found):
+            yield found
+        elif not shrinker.is_stuck(study):
+            return
+
+
+def restricted(study: Study, nodes: Collection[str], links: Collection[Link] | None = None) -> Study:
+    """The study with only some nodes, and only some of the links between them. Datasets keep their positions."""
+    diagram, query = study.diagram, study.query
+
+    def kept(names: Iterable[str]) -> Names:
+        return tuple(name for name in names if name in nodes)
+
+    def has(link: Link) -> bool:
+        return link.head in nodes and (links is None or link in links)
+
+    part = Diagram(
+        kept(diagram.variables),
+        tuple(arrow for arrow in diagram.arrows if arrow[0] in nodes and has(Link.arrow(*arrow))),
+        tuple(arc for arc in diagram.arcs if min(arc) in nodes and has(Link.arc(*arc))),
+        kept(diagram.latent),
+        kept(diagram.indicators),
+        tuple(
+            (population, tuple(name for name in differing if has(Link.arrow(diagram.squares[population], name))))
+            for population, differing in diagram.populations
+        ),
+    )
+    data = tuple(
+        Dataset(measured, kept(d.do), kept(d.given), kept(d.selected), d.population, d.enabled and bool(measured))
+        for d in study.data
+        for measured in [kept(d.measured)]
+    )
+    return Study(part, data, Query(kept(query.outcomes), kept(query.do), kept(query.given), kept(query.selected)))
+
+
+class _Shrinker:
+    def __init__(self, study: Study, deadline: Deadline) -> None:
+        self._study, self._deadline = study, deadline
+        self._stuck: dict[Study, bool] = {}
+        self._distances = _distances(study)
+
+    def is_stuck(self, part: Study) -> bool:
+        if part not in self._stuck:
+            soon = Budget(min(_SECONDS_FOR_ONE_PART, self._deadline.remaining)).start()
+            self._stuck[part] = part.has_question and (self._deadline.passed or not is_derivable(part, soon))
+        return self._stuck[part]
+
+    def shrink(self, rng: Random, disorder: float) -> Study:
+        study, distances = self._study, self._distances
+        nodes = sorted(distances, key=lambda name: distances[name] + disorder * rng.random())
+        nodes = _minimal(nodes, lambda kept: self.is_stuck(restricted(study, set(kept))))
+        links = [link for link in study.diagram.links if link.head in nodes]
+        links = [link for link in links if link.tail in nodes or link.tail not in study.diagram.order]
+        if disorder:
+            rng.shuffle(links)
+        links = _minimal(links, lambda kept: self.is_stuck(restricted(study, set(nodes), set(kept))))
+        return restricted(study, set(nodes), set(links))
+
+
+def _distances(study: Study) -> dict[str, float]:
+    """How far each node that can matter is from the question."""
+    graph, query = study.diagram.graph, study.query
+    asked = graph.set_of((*query.variables, *query.selected))
+    sampling = graph.set_of(name for d in study.datasets.values() for name in (*d.given, *d.selected))
+    relevant = graph.ancestors(asked | sampling)
+    distances: dict[str, float] = dict.fromkeys(query.outcomes, -1)
+    reached = frontier = asked
+    for distance in count():
+        distances = dict.fromkeys(graph.names_of(frontier), distance) | distances
+        steps = (neighbours(adjacent, frontier) for adjacent in (graph.parents, graph.children, graph.spouses))
+        frontier = (next(steps) | next(steps) | next(steps)) & relevant & ~reached
+        reached |= frontier
+        if not frontier:
+            break
+    # A selected dataset stays selected in every part, or the part would look easier than it is.
+    return distances | dict.fromkeys(graph.names_of(sampling & reached), -1)
+
+
+def _minimal(parts: Sequence[_Part], suffice: Callable[[list[_Part]], bool]) -> list[_Part]:
+    """A minimal subset that suffices, given that all do. Earlier parts are preferred, and small subsets tried first."""
+    needed: list[_Part] = []
+    while parts and not suffice(needed):
+        enough, too_few = 1, 0
+        while enough < len(parts) and not suffice([*needed, *parts[:enough]]):
+            enough, too_few = min(len(parts), enough + 1 + enough // 4), enough
+        while enough - too_few > 1:
+            middle = (enough + too_few) // 2
+            enough, too_few = (middle, too_few) if suffice([*needed, *parts[:middle]]) else (enough, middle)
+        needed.append(parts[enough - 1])
+        parts = parts[: enough - 1]
+    return needed
