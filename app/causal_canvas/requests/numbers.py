@@ -1,0 +1,40 @@
+"""Simulated datasets as CSV files."""
+
+from __future__ import annotations
+
+import csv
+import io
+
+from causal_canvas.requests import Download, Request
+from causal_core.document import Document
+from causal_core.errors import StudyError
+
+MAX_CELLS = 2_000_000
+
+
+class DownloadSample(Request, frozen=True):
+    index: int
+
+    def respond(self, document: Document) -> Download:
+        # Every request's module is loaded with the first message; numpy needn't be.
+        from causal_core.models.sampling import draw_rows
+        from causal_core.models.strengths import structural_model
+
+        if not 0 <= self.index < len(document.cards):
+            raise StudyError("That dataset is no longer in the study.")
+        card, name = document.cards[self.index], document.dataset_names[self.index]
+        if not card.covered:
+            raise StudyError(f"{name} measures nothing, so there is nothing to simulate.")
+        size = min(card.size, MAX_CELLS // len(card.covered))
+        columns = draw_rows(structural_model(document).compiled, card, size, seed=self.index)
+        text = io.StringIO("\ufeff")  # The mark tells spreadsheets that the names are in UTF-8.
+        text.seek(1)
+        csv.writer(text, quoting=csv.QUOTE_ALL).writerow(map(_inert, columns))
+        csv.writer(text).writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
+        notice = f"To keep the file small, it holds {size:,} of the {card.size:,} rows." if size < card.size else ""
+        return Download(f"simulated-dataset-{self.index + 1}.csv", "text/csv", text.getvalue(), notice)
+
+
+def _inert(name: str) -> str:
+    """The name, marked as text if a spreadsheet could take it for a formula."""
+    return f"'{name}" if name.lstrip().startswith(tuple("=+-@＝＋－＠")) else name

@@ -1,0 +1,137 @@
+"""Why no: the obstruction in a sentence and on the canvas, and two worlds that the data can't tell apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from urllib.parse import quote
+
+import htpy as h
+
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.charts import chart, number
+from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.counterexample_charts import HEIGHT, Comparison, Exhibit, exhibit
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.glossary import term
+from causal_canvas.views.html import act, button, section, spot, working
+from causal_core.answer import Verdict
+from causal_core.diagram import Diagram, Link
+from causal_core.limits import DEFAULT_BUDGET, Budget
+from causal_core.models.counterexample import find_counterexample
+from causal_core.models.explanation import explain_obstruction
+from causal_core.models.obstruction import find_obstruction
+from causal_core.study import Study
+
+_GRACE_SECONDS = 5
+
+
+class TwoWorlds(ViewState, frozen=True):
+    shown: bool = False
+
+
+def render(context: Context) -> h.Node:
+    answer = context.answer
+    if answer is None or answer.verdict is Verdict.DERIVABLE:
+        return None
+    proved = answer.verdict is Verdict.IMPOSSIBLE
+    known = answer.counterexample
+    found = None if known else context.analyses.value(_obstruction, context.study)
+    obstruction = known.obstruction if known else found and found.value
+    worlds: h.Node = None
+    if proved and context.state(TwoWorlds).shown:
+        seconds = context.search_seconds
+        work = (exhibit, known) if known else (_sought, context.study, seconds)
+        shown = context.analyses.value(*work, seconds=seconds + _GRACE_SECONDS)
+        if shown.value:
+            obstruction, worlds = shown.value.obstruction, _worlds(context, shown.value)
+        else:
+            missing = "No small pair of worlds was found in the time allowed. The verdict rests on the theorem above."
+            worlds = working("Building two worlds…") if shown.working else h.p(".muted")[shown.problem or missing]
+    return h.div(".why-not")[
+        (obstruction or (found and found.working)) and _obstacle(context, obstruction, proved),
+        proved and section(term("counterexample", "Counterexample"), _toggle(context, worlds)),
+    ]
+
+
+def _obstacle(context: Context, obstruction: Study | None, proved: bool) -> h.Element:
+    title = term("obstruction", "What stands in the way" if proved else "Where the search gets stuck")
+    if obstruction is None:
+        return section(title, working("Looking for the smallest obstruction…"))
+    lit = _spotlight(obstruction.diagram, context.study.diagram)
+    return section(
+        title,
+        h.div(".card.stack", spot(lit, pinned=True), {"data-obstruction": True})[
+            h.p[explain_obstruction(obstruction, context.study)],
+            h.p(".muted")["It is lit on the diagram. The problem remains even if everything else is erased."],
+        ],
+    )
+
+
+def _spotlight(part: Diagram, whole: Diagram) -> Spotlight:
+    differences = [Link.arrow(whole.squares[p], name) for p, differing in part.populations for name in differing]
+    links = (*(link for link in part.links if link.tail in part.order), *differences)
+    return Spotlight((*part.order, *dict.fromkeys(link.tail for link in differences)), links)
+
+
+def _toggle(context: Context, worlds: h.Node) -> h.Node:
+    shown = context.state(TwoWorlds).shown
+    label = "Hide the two worlds" if shown else "Show the two worlds"
+    return [
+        h.p[
+            "Two worlds can both fit your diagram and give exactly the same data, yet have different answers. ",
+            "No amount of these data could tell which one you live in.",
+        ],
+        h.div(".row")[button(label, act(TwoWorlds(not shown)), {"aria-expanded": str(shown).lower()})],
+        worlds,
+    ]
+
+
+def _worlds(context: Context, shown: Exhibit) -> h.Element:
+    one, other = (number(value, 3) for value in shown.answer.values)
+    difference = f"{shown.answer.widest} is {one} in world A and {other} in world B."
+    address = f"data:application/json;charset=utf-8,{quote(shown.file)}"
+    return h.div(".stack", {"data-counterexample": True})[
+        h.div(".row.chart-key")[h.span(".world-a")["World A"], h.span(".world-b")["World B"]],
+        _datasets(context, shown),
+        _figure(context, "answer", "The answer", "differs", shown.answer, difference),
+        h.p(".muted")[
+            "Each pair of bars is one probability; point at it to see which. ",
+            len(shown.obstruction.diagram.order) < len(context.study.diagram.order)
+            and "The variables that aren’t lit are coin tosses in both worlds. ",
+            "Both worlds were checked against the whole diagram and every dataset.",
+        ],
+        h.div(".row")[h.a(".button", href=address, download="counterexample.json")["Download both worlds"]],
+    ]
+
+
+def _datasets(context: Context, shown: Exhibit) -> Iterator[h.Element]:
+    names = {index: context.document.dataset_names[index] for index in context.study.datasets}
+    for comparison in shown.datasets:
+        assert comparison.term.data is not None
+        name = names.pop(comparison.term.data)
+        cut = f"The {comparison.shown} likeliest of its {comparison.cells} cells; the others match too."
+        note = cut if comparison.shown < comparison.cells else ""
+        yield _figure(context, f"dataset-{comparison.term.data}", name, "the same", comparison, note)
+    if names:
+        yield h.p(".muted")[f"Also the same in both worlds: {', '.join(names.values())}."]
+
+
+def _figure(context: Context, key: str, title: str, finding: str, comparison: Comparison, note: str) -> h.Element:
+    tone = "same" if comparison.term.data is not None else "differs"
+    return h.figure(".comparison")[
+        h.figcaption[
+            h.div(".row.spread")[h.strong(dir="auto")[title], h.span(f".finding.{tone}")[finding]],
+            typeset(comparison.term, context.document),
+        ],
+        chart(key, comparison.item, HEIGHT, f"{title} in the two worlds: {finding}. {note}"),
+        note and h.p[note],
+    ]
+
+
+def _obstruction(study: Study) -> Study | None:
+    return find_obstruction(study, DEFAULT_BUDGET.start())
+
+
+def _sought(study: Study, seconds: float) -> Exhibit | None:
+    counterexample = find_counterexample(study, Budget(seconds).start())
+    return counterexample and exhibit(counterexample)

@@ -1,0 +1,135 @@
+"""The true effect beside each way of estimating it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import htpy as h
+
+from causal_canvas.analyses import Result
+from causal_canvas.views.charts import assignments, chart, number
+from causal_canvas.views.context import Context
+from causal_canvas.views.html import listed
+from causal_canvas.views.numbers_charts import LABELS, Estimate, Estimates, chart_height, estimates
+from causal_core.answer import Verdict
+from causal_core.data import Query
+from causal_core.models import estimators as ways
+from causal_core.models.estimators import Estimator
+from causal_core.models.strengths import chosen_strengths
+
+
+def render(context: Context) -> h.Node:
+    figure, found = live_chart(context)
+    return [
+        figure,
+        found and h.ul(".estimates")[[_entry(context, row) for row in found.rows]],
+        [h.p(".muted")[note] for note in _absences(context)],
+        h.p(".muted")[
+            "The numbers come from a made-up model that fits your diagram, in which every variable is 0 or 1. ",
+            "They are exact: this is what each method gives with endless data.",
+        ],
+    ]
+
+
+def live_chart(context: Context, *, sampled: bool = False) -> tuple[h.Element, Estimates | None]:
+    """The chart with its caption, and the values once they are known."""
+    estimators, document = tuple(_estimators(context)), context.document
+    sizes = tuple(card.size for card in document.cards) if sampled else None
+    result: Result[Estimates | str | None]
+    result = context.analyses.value(estimates, context.study, chosen_strengths(document), estimators, sizes)
+    found = result.value
+    if isinstance(found, str) or result.problem:
+        return h.p(".card.warn")[found if isinstance(found, str) else result.problem], None
+    rows = found.rows if found else ()
+    values = [f"{LABELS[row.estimator.kind]} {number(row.value)}" for row in rows if row.value is not None]
+    description = f"Truth {number(found.truth)}. {'. '.join(values)}" if found else "Working out the estimates"
+    figure = h.figure(".live-chart", id="live-chart")[
+        h.figcaption(".muted")[_measure(context.study.query)],
+        chart("estimates", found and found.item, chart_height(len(estimators)), description),
+    ]
+    return figure, found
+
+
+def _estimators(context: Context) -> Iterator[Estimator]:
+    study, document = context.study, context.document
+    formula = context.answer.formula if context.answer else None
+    if covering := ways.covering(study):
+        index = context.dataset if context.dataset in covering else covering[0]
+        yield ways.naive(study, index)
+        if (adjusted := ways.adjusted(study, index, document.conditioned)).over:
+            yield adjusted
+    yield from filter(
+        None, (ways.averaged(study, [card.size for card in document.cards]), ways.reweighted(study, formula))
+    )
+    if formula is not None:
+        yield Estimator.of("derived", formula)
+
+
+def _measure(query: Query) -> str:
+    def ones(names: tuple[str, ...]) -> str:
+        return assignments((name, 1) for name in names)
+
+    among = f", where {ones(query.given)}" if query.given else ""
+    among += ", among those selected" if query.selected else ""
+    if not query.do:
+        return f"The chance that {ones(query.outcomes)}{among}"
+    return f"Change in the chance that {ones(query.outcomes)} when {listed(query.do)} {_verb(query)} from 0 to 1{among}"
+
+
+def _verb(query: Query) -> str:
+    return "goes" if len(query.do) == 1 else "all go"
+
+
+def heading(row: Estimate, finding: h.Node) -> h.Element:
+    return h.div(".row.spread")[h.strong[LABELS[row.estimator.kind]], finding]
+
+
+def _entry(context: Context, row: Estimate) -> h.Element:
+    if row.value is None:
+        finding = h.span(".finding")["too wide to work out"]
+    elif row.unbiased:
+        finding = h.span(".finding.same")["equals the truth"]
+    else:
+        size = number(abs(row.bias)) if abs(row.bias) >= 0.001 else "under 0.001"
+        finding = h.span(".finding.differs")[f"{size} too {'high' if row.bias > 0 else 'low'}"]
+    return h.li({"data-estimate": row.estimator.kind})[
+        heading(row, finding), h.p(".muted")[_method(context, row.estimator)]
+    ]
+
+
+def _method(context: Context, estimator: Estimator) -> str:
+    sources = [context.document.dataset_names[index] for index in estimator.sources]
+    over = listed(estimator.over)
+    match estimator.kind:
+        case "naive" if context.study.query.do:
+            return f"Compares the treated with the untreated in {sources[0]}."
+        case "naive":
+            return f"Takes the share in {sources[0]} at face value."
+        case "adjusted":
+            sample = context.study.data[estimator.sources[0]]
+            absent = [
+                name for name in estimator.over if name not in (*sample.covered, *context.study.diagram.indicators)
+            ]
+            pretence = f" This pretends that it had measured {listed(absent)}." if absent else ""
+            return f"Works within levels of {over}, using {listed(sources)}.{pretence}"
+        case "averaged":
+            return f"A common mistake: averages the results of {listed(sources)} by size, ignoring how they differ."
+        case "reweighted":
+            return (
+                f"A common mistake: reweights {sources[0]} to the overall distribution of {over} in {sources[1]}, "
+                "though that comes after the treatment."
+            )
+        case "derived":
+            return f"The formula above, using {listed(sources)}."
+
+
+def _absences(context: Context) -> Iterator[str]:
+    """Why an estimate that the reader may expect isn't on the chart."""
+    if not ways.covering(context.study):
+        yield f"There is no naive estimate: no dataset shows {listed(context.study.query.variables)} together."
+    elif not context.document.conditioned:
+        yield "Condition on a variable (select it and press C) to see what adjusting for it does."
+    if context.answer is None:
+        yield "The derived estimate appears once there is a formula."
+    elif context.answer.verdict is not Verdict.DERIVABLE:
+        yield "There is no derived estimate, because there is no formula for this question."

@@ -1,0 +1,76 @@
+"""Repeated studies of a chosen size: how widely each estimator scatters, and which strata come up empty."""
+
+from __future__ import annotations
+
+import htpy as h
+import numpy as np
+
+from causal_canvas.edits.numbers import SetSampleSize
+from causal_canvas.requests.numbers import DownloadSample
+from causal_canvas.views.charts import assignments, number
+from causal_canvas.views.context import Context
+from causal_canvas.views.glossary import term
+from causal_canvas.views.html import act, bind, button, section
+from causal_canvas.views.numbers_charts import Estimate
+from causal_canvas.views.numbers_estimates import heading, live_chart
+from causal_core.annotations import MAX_SAMPLE_SIZE
+from causal_core.models.sampling import REPEATS, Spread
+
+
+def render(context: Context) -> h.Node:
+    figure, found = live_chart(context, sampled=True)
+    return [
+        figure,
+        section("Size of each dataset", [_size(context, index) for index in context.study.datasets]),
+        section(
+            f"Over {REPEATS} repeats",
+            h.p(".muted")[
+                "Each dot is one repeat of the whole study. More data narrows a wrong answer without moving it."
+            ],
+            found and h.ul(".estimates")[[_entry(context, row) for row in found.rows]],
+        ),
+    ]
+
+
+def _size(context: Context, index: int) -> h.Element:
+    name = context.document.dataset_names[index]
+    return h.div(".sample-size")[
+        h.span(dir="auto")[name],
+        h.input(
+            bind(SetSampleSize(index, 1), "size"),
+            {"aria-label": f"Size of {name}"},
+            type="number",
+            min=1,
+            max=MAX_SAMPLE_SIZE,
+            required=True,
+            value=context.document.cards[index].size,
+        ),
+        button("CSV", act(DownloadSample(index)), {"aria-label": f"Download a simulated {name} as CSV"}),
+    ]
+
+
+def _entry(context: Context, row: Estimate) -> h.Element:
+    spread = row.spread
+    if spread is None:
+        finding = "too many strata to simulate"
+    elif len(spread.estimates):
+        low, high = np.quantile(spread.estimates, [0.025, 0.975])
+        finding = f"95% between {number(low)} and {number(high)}"
+    else:
+        finding = "no estimate"
+    return h.li({"data-estimate": row.estimator.kind})[
+        heading(row, h.span(".muted")[finding]), spread and spread.failed > 0 and _failures(context, spread)
+    ]
+
+
+def _failures(context: Context, spread: Spread) -> h.Element:
+    names, more = context.document.dataset_names, spread.empty_count - len(spread.empty)
+    strata = [f"{names[s.dataset]} had nobody with {assignments(s.levels)} ({s.repeats}×)" for s in spread.empty]
+    return h.div(".card.warn", {"data-empty-strata": True})[
+        h.p[
+            f"{spread.failed} of {REPEATS} repeats gave no estimate, because ",
+            ["some ", term("strata"), " were empty."] if strata else "a share that the formula divides by was zero.",
+            " The dots show only the others." if len(spread.estimates) else None,
+        ],
+        strata and h.ul[[h.li[line] for line in strata], more > 0 and h.li[f"and {more:,} more"]],
+    ]
