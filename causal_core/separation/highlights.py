@@ -9,7 +9,7 @@ from msgspec import Struct
 from causal_core.diagram import Link
 from causal_core.separation.independence import Independence
 from causal_core.separation.open_links import OpenLinks
-from causal_core.separation.passage import Kind, Passage, Sample
+from causal_core.separation.passage import Kind, Sample
 from causal_core.study import Study
 
 WORK_LIMIT = 30_000
@@ -55,7 +55,7 @@ def _generalising(sample: Sample) -> tuple[list[Link], bool]:
     for passage in sample.from_origins():
         if work > WORK_LIMIT:
             # One more pass finds every path that meets no second S-node.
-            paths = OpenLinks(Passage.between(passage.graph, sample.origins, passage.targets, passage.given))
+            paths = OpenLinks(passage.starting_at(sample.origins))
             return links + paths.links(paths.of_any_shape()), False
         paths = OpenLinks(passage)
         links += paths.links(paths.of_any_shape())

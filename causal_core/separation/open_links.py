@@ -25,7 +25,7 @@ Edge: TypeAlias = tuple[int, int]
 _SOURCE, _TARGET, _ROOT = -1, -2, -3
 
 
-class OutOfWorkError(Exception):
+class OutOfWorkError(TimeoutError):
     """The search has used up the work that it was allowed."""
 
 

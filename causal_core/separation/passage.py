@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from causal_core.data import Dataset
 from causal_core.diagram import Diagram, Names
@@ -21,6 +21,7 @@ class Passage(Struct, frozen=True):
     """Simple paths from `sources`, which they meet only at their start, to `targets`.
 
     A path is open if its colliders are all in `opening`, and its other inner nodes are all outside `blocking`.
+    `selecting` are the nodes of `given` that are conditioned on by the way the data were collected.
     """
 
     graph: Graph
@@ -29,10 +30,16 @@ class Passage(Struct, frozen=True):
     given: NodeSet
     blocking: NodeSet
     opening: NodeSet
+    selecting: NodeSet
 
     @classmethod
-    def between(cls, graph: Graph, sources: NodeSet, targets: NodeSet, given: NodeSet) -> Passage:
-        return cls(graph, sources, targets, given, given & ~sources & ~targets, graph.ancestors(given))
+    def between(
+        cls, graph: Graph, sources: NodeSet, targets: NodeSet, given: NodeSet, selecting: NodeSet = 0
+    ) -> Passage:
+        return cls(graph, sources, targets, given, given & ~sources & ~targets, graph.ancestors(given), selecting)
+
+    def starting_at(self, sources: NodeSet) -> Passage:
+        return structs.replace(self, sources=sources, blocking=self.given & ~sources & ~self.targets)
 
 
 class Sample(Struct, frozen=True):
@@ -42,6 +49,7 @@ class Sample(Struct, frozen=True):
     treatments: NodeSet
     outcomes: NodeSet
     given: NodeSet
+    selecting: NodeSet
     origins: NodeSet
 
     @classmethod
@@ -55,11 +63,12 @@ class Sample(Struct, frozen=True):
             graph.set_of(query.do),
             graph.set_of(query.outcomes),
             graph.set_of((*data.selected, *data.given, *conditioned, *query.given)),
+            graph.set_of((*data.selected, *data.given)),
             graph.set_of(origins) & ~graph.set_of(query.selected),
         )
 
     def from_treatments(self) -> Passage:
-        return Passage.between(self.graph, self.treatments, self.outcomes, self.given)
+        return Passage.between(self.graph, self.treatments, self.outcomes, self.given, self.selecting)
 
     def from_origins(self) -> list[Passage]:
         """One passage for each S-node, with the treatments set, since a path may run through another S-node."""
@@ -67,11 +76,8 @@ class Sample(Struct, frozen=True):
             return []
         graph = self.graph.restricted(~self.treatments)
         given = self.given & ~self.treatments
-        opening = graph.ancestors(given)
-        return [
-            Passage(graph, 1 << origin, self.outcomes, given, given & ~(1 << origin | self.outcomes), opening)
-            for origin in members(self.origins)
-        ]
+        passage = Passage.between(graph, self.origins, self.outcomes, given, self.selecting)
+        return [passage.starting_at(1 << origin) for origin in members(self.origins)]
 
 
 def s_nodes(diagram: Diagram, dataset: Dataset) -> Names:

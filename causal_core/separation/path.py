@@ -21,6 +21,16 @@ class Path(Struct, frozen=True):
     def links(self) -> tuple[Link, ...]:
         return tuple(map(_link, self.nodes, self.directions, self.nodes[1:]))
 
+    @property
+    def colliders(self) -> Names:
+        """The nodes at which two arrowheads meet."""
+        inner = zip(self.directions, self.nodes[1:], self.directions[1:], strict=False)
+        return tuple(node for before, node, after in inner if before != "←" and after != "→")
+
+    def then(self, onward: Path) -> Path:
+        """This path, followed by one that starts at its end."""
+        return Path(self.nodes + onward.nodes[1:], self.directions + onward.directions)
+
     def __str__(self) -> str:
         onward = (f" {direction} {node}" for direction, node in zip(self.directions, self.nodes[1:], strict=True))
         return self.nodes[0] + "".join(onward)

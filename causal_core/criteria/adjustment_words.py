@@ -1,0 +1,32 @@
+"""Adjustment sets in plain words, for the editor and the command line."""
+
+from __future__ import annotations
+
+from causal_core.criteria.adjustment import Adjustment
+from causal_core.data import Query
+from causal_core.diagram import Names
+from causal_core.words import listed
+
+
+def describe_data(adjustment: Adjustment, query: Query, dataset_names: Names) -> str:
+    """The data that a flawless set uses, or those that it lacks."""
+    if adjustment.dataset is None:
+        variables = listed((*query.do, *query.outcomes, *adjustment.unmeasured))
+        return f"Needs a dataset that records {variables} together, in those that the question is about."
+    dataset, reweighted = f"“{dataset_names[adjustment.dataset]}”", listed(adjustment.reweighted)
+    if adjustment.works:
+        if adjustment.weights is None:
+            return f"{dataset} has all that is needed."
+        return f"Uses {dataset}, reweighted to {reweighted} in “{dataset_names[adjustment.weights]}”."
+    needs = [f"{listed(adjustment.unmeasured)} measured in {dataset}"] if adjustment.unmeasured else []
+    if adjustment.lacks_weights:
+        together = " together" if len(adjustment.reweighted) > 1 else ""
+        needs.append(f"unbiased data on {reweighted}{together}, such as a census")
+    return f"Needs {', and '.join(needs)}."
+
+
+def why_no_supported_set(lacking: Adjustment, query: Query, dataset_names: Names) -> str:
+    """Why the datasets support no set, given one that more data would support."""
+    subject = f"Adjusting for {listed(lacking.variables)}" if lacking.variables else "An unadjusted analysis"
+    need = describe_data(lacking, query, dataset_names)
+    return f"The datasets support no set. {subject} would work, but {need[0].lower()}{need[1:]}"
