@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
+from math import isfinite
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -14,9 +15,12 @@ from causal_core.data import Query
 from causal_core.diagram import Diagram, Link, Names, Pair, require_known
 from causal_core.document import Document
 from causal_core.errors import StudyError
+from causal_core.formats.reading import TOO_DEEP, quote, refusal
+from causal_core.limits import MAX_NESTING
 from causal_core.study import NO_QUERY
 
 VERSION = 1
+_LINE_WIDTH = 100
 
 _Item = TypeVar("_Item")
 
@@ -44,12 +48,25 @@ class StudyFile(Struct, omit_defaults=True, kw_only=True):
     canvas: CanvasFields | None = None
 
 
-def parse_study_file(text: str) -> Document:
+def parse_study_file(text: str, *, line: int | None = None) -> Document:
+    """`line` is where the text stands in a file that has one study a line."""
     try:
-        fields = json.loads(text, object_pairs_hook=_without_repeated_keys)
+        return from_json(json.loads(text, object_pairs_hook=_without_repeated_keys))
     except json.JSONDecodeError as error:
-        raise StudyError(f"This isn't valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.") from None
-    return from_json(fields)
+        from causal_core.formats.json_faults import syntax_fault  # Only a mistake pays for this import.
+
+        raise refusal(line or error.lineno, syntax_fault(error), error.colno) from None
+    except RecursionError:
+        raise refusal(line, TOO_DEEP) from None
+    except StudyError as error:
+        raise (refusal(line, str(error)) if line else error) from None
+    except ValueError:
+        raise refusal(line, "The study holds a number with thousands of digits.") from None
+
+
+def to_study_file(document: Document) -> str:
+    """The file's text, with a line for each field and for each item of a long one."""
+    return _laid_out(to_json(document), "") + "\n"
 
 
 def from_json(fields: object) -> Document:
@@ -61,10 +78,13 @@ def from_json(fields: object) -> Document:
         raise StudyError(
             f"This study has version {version}, and needs a newer Causal Canvas. This one reads {VERSION}."
         )
+    _require_storable(fields)
     try:
         file = msgspec.convert(fields, StudyFile)
     except msgspec.ValidationError as error:
-        raise StudyError(f"This isn't a valid study: {error}.") from None
+        from causal_core.formats.json_faults import type_fault
+
+        raise StudyError(type_fault(error)) from None
     diagram, canvas = _diagram(file), file.canvas or CanvasFields()
     links = {Link.arc(k.tail, k.head) if k.kind == "<->" else k: detail for k, detail in canvas.links}
     annotated = [*canvas.nodes, *(end for link in links for end in (link.tail, link.head))]
@@ -108,6 +128,36 @@ def to_json(document: Document) -> dict[str, Any]:
     return {**msgspec.json.decode(msgspec.json.encode(file)), **document.extra}
 
 
+def _laid_out(value: object, indent: str) -> str:
+    flat, inner = json.dumps(value, ensure_ascii=False), indent + "  "
+    if indent and len(flat) <= _LINE_WIDTH:
+        return flat
+    if isinstance(value, dict):
+        items = [f"{json.dumps(key, ensure_ascii=False)}: {_laid_out(item, inner)}" for key, item in value.items()]
+    elif isinstance(value, list) and isinstance(value[0], list | dict):
+        items = [_laid_out(item, inner) for item in value]
+    else:
+        return flat
+    return f"{flat[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{flat[-1]}"
+
+
+def _require_storable(fields: dict[str, Any]) -> None:
+    """Unknown fields are kept, so they too must be fit to be written out again."""
+    level: list[Any] = [fields]
+    for _ in range(MAX_NESTING):
+        values = [value for item in level for value in (item.values() if isinstance(item, dict) else item)]
+        if not all(isfinite(value) for value in values if type(value) is float):
+            raise StudyError("The study holds NaN or an infinite number, which JSON doesn't allow.")
+        if not (level := [value for value in values if isinstance(value, dict | list)]):
+            break
+    else:
+        raise StudyError(TOO_DEEP)
+    try:
+        msgspec.json.encode(fields)
+    except UnicodeEncodeError as error:
+        raise StudyError(f"The text {quote(error.object)} holds half of a character.") from None
+
+
 def _diagram(file: StudyFile) -> Diagram:
     selecting = [(cause, indicator) for indicator, causes in file.selection.items() for cause in causes]
     arcs: dict[frozenset[str], Pair] = {}
@@ -140,6 +190,6 @@ def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> Mapping[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
         if key in fields:
-            raise StudyError(f"The field “{key}” appears twice in one object. Merge the two.")
+            raise StudyError(f"The field {quote(key)} appears twice in one object. Merge the two.")
         fields[key] = value
     return fields

@@ -1,0 +1,155 @@
+"""What a printed figure shows, whichever language draws it.
+
+Nothing rests on colour alone: each kind of path has a stroke of its own, and each kind of node a shape or a caption.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+from causal_core.annotations import Point
+from causal_core.diagram import Link
+from causal_core.document import Document
+from causal_core.layout import Box, Curve, label_lines, link_curves, node_boxes, placed
+from causal_core.layout.curves import point_at
+from causal_core.separation.highlights import described_dataset, highlights
+
+Stroke: TypeAlias = Literal["plain", "causal", "biasing", "generalising", "cut"]
+Shape: TypeAlias = Literal["variable", "asked", "latent", "indicator", "square"]
+
+INK = "1c2233"
+STROKE_COLOURS: dict[Stroke, str] = {
+    "plain": "4a5266",
+    "causal": "00694a",
+    "biasing": "c85200",
+    "generalising": "a3307a",
+    "cut": "8a92a5",
+}
+SQUARE_COLOURS = ("6544ad", "00686c", "7f5406", "a02f62", "46630a", "3f529a")
+LEGEND: dict[Stroke, str] = {
+    "causal": "causal path",
+    "biasing": "open biasing path",
+    "generalising": "open path from an S-node",
+    "cut": "cut by randomisation",
+}
+CAPTION_SIZE = 12
+_CAPTION_OFFSET = 12
+_MARGIN = 16
+_LEGEND_ROW = 26
+LEGEND_SAMPLE = 38
+
+
+class Node(NamedTuple):
+    name: str
+    box: Box
+    lines: tuple[str, ...]
+    shape: Shape
+    conditioned: bool
+    colour: str
+
+
+class Edge(NamedTuple):
+    link: Link
+    curve: Curve
+    stroke: Stroke
+
+
+class Caption(NamedTuple):
+    text: str
+    centre: Point
+
+
+class Figure(NamedTuple):
+    """`legend` gives the left end of each stroke's sample, and `bounds` the left, top, right and bottom."""
+
+    nodes: list[Node]
+    edges: list[Edge]
+    captions: list[Caption]
+    legend: dict[Stroke, Point]
+    bounds: tuple[float, float, float, float]
+
+
+def figure_of(document: Document, *, lit: bool, dataset: int | None = None) -> Figure:
+    """If `lit`, the open paths are those in `dataset`, or by default in the one that the editor describes first."""
+    document = placed(document)
+    strokes = _strokes(document, dataset) if lit else {}
+    nodes = _nodes(document)
+    edges = [Edge(link, curve, strokes.get(link, "plain")) for link, curve in link_curves(document).items()]
+    edges.sort(key=lambda edge: edge.stroke in LEGEND)
+    captions = _captions(document, nodes, edges)
+    points = [point for edge in edges for point in _along(edge.curve, 4)]
+    points += [corner for node in nodes for corner in _corners(node.box.framed())]
+    points += [corner for text, centre in captions for corner in _corners(_text_box(text, centre))]
+    left, top, right, bottom = _extent(points or [(0, 0)])
+    legend: dict[Stroke, Point] = {}
+    x = right
+    for stroke in (stroke for stroke in LEGEND if stroke in strokes.values()):
+        width = LEGEND_SAMPLE + _text_box(LEGEND[stroke], (0, 0)).width
+        if x + width > right:
+            x, bottom = left, bottom + _LEGEND_ROW
+        legend[stroke] = (x, bottom - 4)
+        right, x = max(right, x + width), x + width + _MARGIN
+    return Figure(nodes, edges, captions, legend, (left - _MARGIN, top - _MARGIN, right + _MARGIN, bottom + _MARGIN))
+
+
+def _strokes(document: Document, dataset: int | None) -> dict[Link, Stroke]:
+    study = document.study
+    found = highlights(study, document.conditioned, dataset if dataset in study.datasets else described_dataset(study))
+    return {**found.kinds, **dict.fromkeys(found.cut, "cut")}
+
+
+def _nodes(document: Document) -> list[Node]:
+    diagram, query = document.diagram, document.query
+    shapes: dict[str, Shape] = {
+        **dict.fromkeys((*query.do, *query.outcomes), "asked"),
+        **dict.fromkeys(diagram.latent, "latent"),
+        **dict.fromkeys(diagram.indicators, "indicator"),
+        **dict.fromkeys(diagram.squares.values(), "square"),
+    }
+    colours = {name: SQUARE_COLOURS[at % len(SQUARE_COLOURS)] for at, name in enumerate(diagram.squares.values())}
+    framed = {*document.conditioned, *query.given, *query.selected}
+    return [
+        Node(name, box, label_lines(name), shapes.get(name, "variable"), name in framed, colours.get(name, INK))
+        for name, box in node_boxes(document).items()
+    ]
+
+
+def _captions(document: Document, nodes: list[Node], edges: list[Edge]) -> list[Caption]:
+    """Each treatment and outcome is captioned on whichever side its own links leave most free."""
+    roles = dict.fromkeys(document.query.do, "treatment") | dict.fromkeys(document.query.outcomes, "outcome")
+    traffic: defaultdict[str, list[Point]] = defaultdict(list)
+    for edge in edges:
+        for end in {edge.link.tail, edge.link.head} & roles.keys():
+            traffic[end] += _along(edge.curve, 24)
+    captions = []
+    for node in (node for node in nodes if node.name in roles):
+        text, box = roles[node.name], node.box.framed() if node.conditioned else node.box
+        down, across = box.height / 2 + _CAPTION_OFFSET, (box.width + _text_box(text, (0, 0)).width) / 2 + 4
+        sides = [(box.x, box.y + down), (box.x, box.y - down), (box.x - across, box.y), (box.x + across, box.y)]
+        crossings = [sum(_text_box(text, side).distance(point) < 4 for point in traffic[node.name]) for side in sides]
+        captions.append(Caption(text, sides[crossings.index(min(crossings))]))
+    return captions
+
+
+def _text_box(text: str, centre: Point) -> Box:
+    return Box(*centre, len(text) * CAPTION_SIZE * 0.54, CAPTION_SIZE, 0)
+
+
+def _along(curve: Curve, steps: int) -> list[Point]:
+    return [point_at(segment, step / steps) for segment in curve for step in range(steps + 1)]
+
+
+def _corners(box: Box) -> list[Point]:
+    return [(box.x + side * box.width / 2, box.y + side * box.height / 2) for side in (-1, 1)]
+
+
+def _extent(points: Iterable[Point]) -> tuple[float, float, float, float]:
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def number(value: float) -> str:
+    """A coordinate to a tenth, with no exponent and no needless digits."""
+    return f"{round(value, 1) + 0.0:.1f}".removesuffix(".0")

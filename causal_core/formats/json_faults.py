@@ -1,0 +1,81 @@
+"""Plain words for what is wrong with a study file's JSON."""
+
+from __future__ import annotations
+
+import re
+from difflib import get_close_matches
+from json import JSONDecodeError
+
+from msgspec import ValidationError
+
+from causal_core.annotations import Card, Lesson, LinkDetail, NodeDetail
+from causal_core.data import Query
+from causal_core.formats.reading import quote
+
+_SYNTAX = {
+    "Expecting ',' delimiter": "a comma or a closing bracket is missing",
+    "Expecting ':' delimiter": "a colon is missing after the field's name",
+    "Expecting property name": "a field's name in double quotes should come here (is there a comma too many?)",
+    "Expecting value": "a value should come here (text needs double quotes, and a list can't end with a comma)",
+    "Illegal trailing comma": "there is a comma too many",
+    "Extra data": "more text follows the end of the study (for one study a line, name the file .jsonl)",
+    "Unterminated string": "these quotes are never closed",
+    "Invalid control character": "quotes are still open at a line break or a tab",
+    "Invalid \\": "a backslash must be written twice",
+}
+_TYPES = {
+    "array": "a list",
+    "object": "a set of fields in braces",
+    "str": "text in quotes",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "null": "null",
+}
+_FIELDS = [field for kind in (Card, Query, NodeDetail, LinkDetail, Lesson) for field in kind.__struct_fields__]
+
+
+def syntax_fault(error: JSONDecodeError) -> str:
+    cause = next((words for start, words in _SYNTAX.items() if error.msg.startswith(start)), error.msg)
+    if error.pos >= len(error.doc.rstrip()):
+        cause = "the text ends too soon, so it may have been cut off"
+    return f"This isn't valid JSON: {cause}."
+
+
+def type_fault(error: ValidationError) -> str:
+    """msgspec gives only a message, such as "Expected `str`, got `int` - at `$.nodes[0]`"."""
+    message, found, path = str(error).rpartition(" - at `$")
+    if not found or not path.endswith("`"):
+        message, path = str(error), ""
+    place = _place(path)
+    if match := re.fullmatch(r"Expected `(\w+)[^`]*`, got `(\w+)`", message):
+        wanted, got = (_TYPES.get(name, name) for name in match.groups())
+        return f"{place} should be {wanted}, but is {got}."
+    if match := re.fullmatch(r"Expected `array` of length (\d+).*", message):
+        return f"{place} should be a list of exactly {match[1]} items."
+    if match := re.fullmatch(r"Expected `\w+` ([<>])= (.*)", message):
+        return f"{place} should be at {'most' if match[1] == '<' else 'least'} {float(match[2]):,.0f}."
+    if match := re.fullmatch(r"Object missing required field `(\w+)`", message):
+        return f"{place} lacks the field “{match[1]}”."
+    if match := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
+        close = [field for field in get_close_matches(match[1][:40], _FIELDS, 1) if field != match[1]]
+        return f"{place} has an unknown field, {quote(match[1])}." + (f" Did you mean “{close[0]}”?" if close else "")
+    if match := re.fullmatch(r"Invalid enum value '(.*)'", message, re.DOTALL):
+        return f"{place} can't be {quote(match[1])}."
+    return f"{place} can't be used: {message[:200]}."
+
+
+def _place(path: str) -> str:
+    """`.data[1].do[0]` is "Item 1 of “do” of dataset 2"."""
+    steps: list[str] = []
+    for field, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
+        if field:
+            steps.append(f"“{field}”")
+        elif index == "...":
+            steps.append("an entry")
+        elif steps == ["“data”"]:
+            steps = [f"dataset {int(index) + 1}"]
+        else:
+            steps.append(f"item {int(index) + 1}")
+    place = " of ".join(reversed(steps)) or "the study"
+    return f"The field {place}" if place.startswith("“") else place[0].upper() + place[1:]

@@ -1,0 +1,35 @@
+"""The vocabulary that the reader and the writer of plain lines share."""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias
+
+Mark: TypeAlias = Literal["treatment", "outcome", "given", "among", "conditioned", "latent", "selection"]
+
+MARK_FIELDS: dict[str, Mark] = {
+    "latent": "latent",
+    "selection": "selection",
+    "treatment": "treatment",
+    "outcome": "outcome",
+    "within levels of": "given",
+    "among": "among",
+    "conditioned": "conditioned",
+}
+CARD_FIELDS = {"measured": "measured", "randomised": "do", "sampled within": "given", "selected by": "selected"}
+SYNONYMS = {
+    "variable": "variables",
+    "nodes": "variables",
+    "treatments": "treatment",
+    "exposure": "treatment",
+    "outcomes": "outcome",
+    "given": "within levels of",
+    "adjusted": "conditioned",
+    "unobserved": "latent",
+    "randomized": "randomised",
+}
+EVERYTHING = "everything"
+
+_PLAIN = r"""[^\s,;:#"“”{}\[\]<>=~|@→←↔⟶⟵⟷—–\/\-]"""
+_WORD = rf"{_PLAIN}(?:{_PLAIN}|[\-\/–](?={_PLAIN}))*+"
+BARE_NAME = rf"{_WORD}(?:[^\S\n]++(?!o-[\->o]){_WORD})*+"
+"""A name that needs no quotes: words parted by spaces, with hyphens and slashes only inside a word."""

@@ -1,0 +1,1 @@
+"""Readers of diagram text. Each fills a `Draft`; none evaluates anything."""

@@ -1,0 +1,242 @@
+"""DAGitty's model code and Graphviz DOT, which share a grammar but for how a backslash is read."""
+
+from __future__ import annotations
+
+import re
+from html import unescape
+from itertools import product
+from typing import Any, NamedTuple, TypeAlias
+
+from lark import Token, Transformer
+
+from causal_core.diagram import Link
+from causal_core.formats.line_words import Mark
+from causal_core.formats.readers.draft import CIRCLED, UNDIRECTED, Draft
+from causal_core.formats.readers.grammar import Grammar, refusal_at
+from causal_core.formats.readers.placing import point_in
+from causal_core.formats.reading import quote
+
+_RULES = r"""
+start: _statements
+_statements: (chain | setting | ";")*
+chain: operand (LINK operand)* (attributes+ ","?)?
+setting: _name "=" (VALUE | HTML)
+operand: _name _PORT? ("," _name _PORT?)* | group
+group: _SUBGRAPH? "{" _statements "}"
+attributes: "[" (attribute | "," | ";")* "]"
+attribute: VALUE ("=" (VALUE | HTML))?
+_name: NAME
+
+_SUBGRAPH.2: /subgraph(\s++([\w.]++|"[^"]*+"))?\s*+(?=\{)/i
+_PORT: /(:\s*+(\w++|"[^"]*+")){1,2}/
+LINK.2: /<->|<-@|@->|@-@|@--|--@|->|<-|--|→|←|↔/
+WORD: /-?[\w.\u0080-\u009f\u00a1-\u1fff\u2030-\u218f\u2200-\u2fff\u3001-\U0010ffff]++(-[\w.]++)*+/
+STRINGS: STRING (/\s*+\+\s*+/ STRING)*
+NAME: WORD | STRINGS
+VALUE: WORD | STRINGS
+HTML: /<(?!-)([^<>]++|<[^<>]*+>)*+>/
+%ignore /(\s++|#[^\n]*+|\/\/[^\n]*+|\/\*[\s\S]*?\*\/)++/
+"""
+# DAGitty escapes only quotes and line ends. Graphviz pairs backslashes too.
+_STRING = {False: r'"(?:\\["]|[^"])*+"', True: r'"(?:\\[\s\S]|[^"\\])*+"'}
+_ESCAPE = {False: re.compile(r'\\(?:(")|\n+)'), True: re.compile(r'\\(?:(["\\])|\n)')}
+
+_MARKS: dict[str, Mark] = {
+    **dict.fromkeys(("exposure", "source", "e"), "treatment"),
+    **dict.fromkeys(("outcome", "target", "o"), "outcome"),
+    **dict.fromkeys(("adjusted", "a"), "conditioned"),
+    **dict.fromkeys(("latent", "unobserved", "l", "u"), "latent"),
+    **dict.fromkeys(("selected", "s"), "selection"),
+}
+_REFUSED_KINDS = {
+    "mag": "In a MAG an arrow means ancestry and may hide confounding, so reading it as a DAG would change answers.",
+    "pag": "A PAG stands for many diagrams. Choose one, and write it as “dag { … }”.",
+    "graph": "A “graph” is undirected, so it has no causal meaning. Write “dag { … }” with -> and <->.",
+}
+_KINDS = {"dag", "pdag", "digraph", *_REFUSED_KINDS}
+_SIGNS = {"->": "->", "<-": "<-", "<->": "<->", "→": "->", "←": "<-", "↔": "<->"}
+_NO = ("no", "false", "0")
+
+
+class _Group(NamedTuple):
+    chains: list[_Chain]
+
+
+_Operand: TypeAlias = list[Token] | _Group
+
+
+class _Chain(NamedTuple):
+    """A statement: a node, a group, or several of them joined by links."""
+
+    operands: list[_Operand]
+    links: list[Token]
+    attributes: list[list[Token]]
+
+    @property
+    def lone_name(self) -> Token | None:
+        first = self.operands[0]
+        return first[0] if not self.links and isinstance(first, list) and len(first) == 1 else None
+
+
+class _Builder(Transformer[Token, Any]):
+    def start(self, statements: list[_Chain | None]) -> list[_Chain]:
+        return [chain for chain in statements if chain]
+
+    def group(self, statements: list[_Chain | None]) -> _Group:
+        return _Group(self.start(statements))
+
+    def setting(self, _: list[Token]) -> None:
+        """A setting of the whole graph, such as `bb` or `rankdir`, has no causal meaning."""
+
+    def operand(self, parts: list[Any]) -> _Operand:
+        return parts[0] if isinstance(parts[0], _Group) else parts
+
+    def attribute(self, parts: list[Token]) -> list[Token]:
+        return parts
+
+    def attributes(self, pairs: list[list[Token]]) -> dict[int, list[Token]]:
+        return dict(enumerate(pairs))
+
+    def chain(self, parts: list[Any]) -> _Chain:
+        pairs: list[list[Token]] = []
+        while isinstance(parts[-1], dict):
+            pairs[:0] = parts.pop().values()
+        return _Chain(parts[::2], parts[1::2], pairs)
+
+
+_GRAMMARS = {
+    graphviz: Grammar(
+        f"{_RULES}STRING: /{string}/", _Builder(), {"NAME": "If it is part of a name, put the name in double quotes."}
+    )
+    for graphviz, string in _STRING.items()
+}
+
+
+def read_dot(text: str, draft: Draft, *, graphviz: bool) -> None:
+    reader = _Reader(draft, graphviz)
+    reader.statements(_body(_GRAMMARS[graphviz].parse(text)), {"node": {}, "edge": {}})
+    for name, population in reader.squares.items():
+        draft.take_square(name, [population])
+
+
+def _body(chains: list[_Chain]) -> list[_Chain]:
+    """The statements inside `[strict] dag [name] { … }`, or all of them if there is no such wrapper."""
+    start = 1 if chains and (chains[0].lone_name or "").lower() == "strict" else 0
+    kind = chains[start].lone_name if len(chains) > start else None
+    if kind is None or kind.lower() not in _KINDS:
+        return chains
+    rest = chains[start + 1 :]
+    if rest and rest[0].lone_name:
+        rest = rest[1:]
+    if not rest or not isinstance(body := rest[0].operands[0], _Group):
+        return chains
+    if kind.lower() in _REFUSED_KINDS:
+        raise refusal_at(kind, _REFUSED_KINDS[kind.lower()])
+    if len(rest) > 1 or rest[0].links:
+        stray = rest[0].links[0] if rest[0].links else rest[1].operands[0]
+        token = stray if isinstance(stray, Token) else stray[0] if isinstance(stray, list) else kind
+        raise refusal_at(token, "More follows the diagram's closing brace. Keep one diagram, and nothing after it.")
+    return body.chains
+
+
+_Defaults: TypeAlias = dict[str, dict[str, str]]
+_MEANINGFUL = {*_MARKS, "observed", "given", "population", "label", "pos", "dir", "arrowhead", "arrowtail", "style"}
+
+
+class _Reader:
+    def __init__(self, draft: Draft, graphviz: bool) -> None:
+        self.draft, self.graphviz = draft, graphviz
+        self.squares: dict[str, str] = {}
+
+    def statements(self, chains: list[_Chain], defaults: _Defaults) -> list[str]:
+        """Adds the statements to the draft, and returns the nodes that they name."""
+        named: dict[str, None] = {}
+        for chain in chains:
+            attributes = self._attributes(chain)
+            keyword = (chain.lone_name or "").lower() if self.graphviz else chain.lone_name
+            if keyword == "graph" or keyword == "node" or (keyword == "edge" and self.graphviz):
+                defaults = {**defaults, keyword: defaults.get(keyword, {}) | attributes}
+                continue
+            groups = [self._operand(operand, defaults) for operand in chain.operands]
+            named.update((name, None) for group in groups for name in group)
+            if chain.links:
+                self._links(chain, groups, defaults["edge"] | attributes)
+            elif attributes:
+                for name in groups[0]:
+                    self._describe(name, attributes, chain.attributes[0][0].line)
+        return list(named)
+
+    def _attributes(self, chain: _Chain) -> dict[str, str]:
+        pairs = ((self._text(key), value) for key, *value in chain.attributes)
+        return {key: self._text(value[0]) if value else "" for key, value in pairs if key in _MEANINGFUL}
+
+    def _operand(self, operand: _Operand, defaults: _Defaults) -> list[str]:
+        if isinstance(operand, _Group):
+            return self.statements(operand.chains, defaults)
+        names = []
+        for token in operand:
+            if "-" in token[1:] and token[0] != '"':
+                raise refusal_at(token, f'A name with a hyphen needs double quotes: write "{token[:40]}".')
+            names.append(name := self._text(token))
+            if name not in self.draft.nodes:
+                self._describe(self.draft.node(name, token.line), defaults["node"], token.line)
+        return names
+
+    def _text(self, token: Token) -> str:
+        if token[0] != '"':
+            return str(token)
+        pieces = re.findall(_STRING[self.graphviz], token)
+        return "".join(_ESCAPE[self.graphviz].sub(r"\1", piece[1:-1]) for piece in pieces)
+
+    def _describe(self, name: str, attributes: dict[str, str], line: int | None) -> None:
+        for key, value in attributes.items():
+            denied = value.lower() in _NO
+            if key in _MARKS and not (denied and self.graphviz):
+                self.draft.mark(_MARKS[key], [name], line)
+            elif key == "observed" and denied:
+                self.draft.mark("latent", [name], line)
+            elif key == "given" and self.graphviz and not denied:
+                self.draft.mark("given", [name], line)
+            elif key == "population" and self.graphviz:
+                self.squares[name] = value or name
+            elif key == "label" and value != "\\N" and not value.startswith("<"):
+                self.draft.notes[name] = unescape(value) if self.graphviz else value
+            elif key == "pos":
+                x, y = point_in(value.rstrip("!"), line)
+                self.draft.positions[name] = (x, -y if self.graphviz else y)
+
+    def _links(self, chain: _Chain, groups: list[list[str]], attributes: dict[str, str]) -> None:
+        line = chain.links[0].line
+        if not self.graphviz and any(isinstance(part, list) and len(part) > 1 for part in chain.operands[1:-1]):
+            raise refusal_at(
+                chain.links[0], "A comma between two arrows is unclear. Use ; to part them, or { } to group."
+            )
+        if marks := [key for key in attributes if key in _MARKS]:
+            self.draft.notice(line, f"{quote(marks[0])} follows an arrow, so it marks no variable.")
+        links: list[Link] = []
+        for left, token, right in zip(groups, chain.links, groups[1:], strict=False):
+            if self.graphviz and "invis" in attributes.get("style", ""):
+                self.draft.notice(token.line, "An invisible edge only steers the layout, so it was left out.")
+                continue
+            if not (left and right):
+                raise refusal_at(token, f"The arrow {quote(token)} touches an empty group.")
+            sign = _sign(token, attributes)
+            links += [self.draft.link(one, sign, other, token.line) for one, other in product(left, right)]
+        if len(links) == 1 and "pos" in attributes and not self.graphviz:
+            self.draft.controls[links[0]] = point_in(attributes["pos"], line)
+
+
+def _sign(token: Token, attributes: dict[str, str]) -> str:
+    """The link that is drawn, once Graphviz's attributes have added or removed heads."""
+    if token not in _SIGNS:
+        raise refusal_at(token, CIRCLED if "@" in token else UNDIRECTED)
+    if token != "->":
+        return _SIGNS[token]
+    direction = attributes.get("dir", "forward").lower()
+    head = attributes.get("arrowhead", "normal") if direction in ("forward", "both") else "none"
+    tail = attributes.get("arrowtail", "normal") if direction in ("back", "both") else "none"
+    if "odot" in (head, tail):
+        raise refusal_at(token, CIRCLED)
+    if head == tail == "none":
+        raise refusal_at(token, UNDIRECTED)
+    return "->" if tail == "none" else "<-" if head == "none" else "<->"

@@ -1,0 +1,156 @@
+"""A study as a reader collects it, with the line that each part came from."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+
+from causal_core.annotations import Card, Point
+from causal_core.data import Query
+from causal_core.diagram import Diagram, Link, Names, Pair, require_known
+from causal_core.document import Document
+from causal_core.errors import CycleError, StudyError
+from causal_core.formats.line_words import Mark
+from causal_core.formats.readers.grammar import TOO_MANY_LINKS, TOO_MANY_NODES
+from causal_core.formats.readers.placing import with_positions
+from causal_core.formats.reading import Reading, quote, refusal
+from causal_core.limits import MAX_DATASETS, MAX_LINKS, MAX_NODES
+
+UNDIRECTED = (
+    "An edge without a direction has no causal meaning. Write -> for a cause, or <-> for a hidden common cause."
+)
+CIRCLED = "An edge with a circle mark stands for several diagrams. Choose one, with -> or <->."
+
+_MAX_NOTICES = 5
+_QUESTION: tuple[Mark, ...] = ("outcome", "treatment", "given")
+_RIVALS: tuple[Mark, ...] = (*_QUESTION, "latent", "selection")
+_ROLE_WORDS = {
+    "outcome": "an outcome",
+    "treatment": "a treatment",
+    "given": "given in the question",
+    "latent": "latent",
+    "selection": "a sampling indicator",
+}
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.title = ""
+        self.nodes: dict[str, int | None] = {}
+        self.arrows: dict[Pair, int | None] = {}
+        self.arcs: dict[Link, Pair] = {}
+        self.marks: defaultdict[Mark, dict[str, int | None]] = defaultdict(dict)
+        self.populations: dict[str, dict[str, int | None]] = {}
+        self.cards: list[tuple[Card, int | None]] | None = None
+        self.notes: dict[str, str] = {}
+        self.positions: dict[str, Point] = {}
+        """In the source's own units, with y growing downward."""
+        self.controls: dict[Link, Point] = {}
+        """The control points of curved links, in the same units."""
+        self._notices: list[str] = []
+        self._links_written = 0
+
+    def node(self, name: str, line: int | None) -> str:
+        name = str(name)  # A lark token is a str too, but mustn't end up in a document.
+        if name not in self.nodes:
+            if len(self.nodes) == MAX_NODES:
+                raise refusal(line, TOO_MANY_NODES)
+            try:
+                Diagram((name,))
+            except StudyError as error:
+                raise refusal(line, str(error)) from None
+            self.nodes[name] = line
+        return name
+
+    def link(self, left: str, sign: str, right: str, line: int | None) -> Link:
+        """`sign` is ->, <- or <->. Repeats count against the limit, since groups can multiply them."""
+        self._links_written += 1
+        if self._links_written > MAX_LINKS:
+            raise refusal(line, TOO_MANY_LINKS)
+        left, right = self.node(left, line), self.node(right, line)
+        if left == right:
+            raise refusal(line, f"{quote(left)} is joined to itself. No variable can cause itself.")
+        if sign == "<->":
+            self.arcs.setdefault(Link.arc(left, right), (left, right))
+            return Link.arc(left, right)
+        arrow = (left, right) if sign == "->" else (right, left)
+        self.arrows.setdefault(arrow, line)
+        return Link.arrow(*arrow)
+
+    def mark(self, mark: Mark, names: Iterable[str], line: int | None) -> None:
+        for name in names:
+            self.marks[mark].setdefault(str(name), line)
+
+    def add_card(self, card: Card, line: int | None) -> None:
+        self.cards = [*(self.cards or ()), (card, line)]
+        if len(self.cards) > MAX_DATASETS:
+            raise refusal(line, f"There are too many datasets; the limit is {MAX_DATASETS}.")
+
+    def notice(self, line: int | None, text: str) -> None:
+        if len(self._notices) < _MAX_NOTICES and (notice := str(refusal(line, text))) not in self._notices:
+            self._notices.append(notice)
+
+    def require_drawn(self, name: str, line: int | None) -> str:
+        try:
+            require_known([name], self.nodes, "This line")
+        except StudyError as error:
+            raise refusal(line, str(error)) from None
+        return str(name)
+
+    def take_square(self, name: str, populations: Iterable[str]) -> None:
+        """Turns a node into its populations' square: they differ at whatever it points to."""
+        if any(head == name for _, head in self.arrows) or any(name in arc for arc in self.arcs.values()):
+            raise refusal(self.nodes[name], f"{quote(name)} marks a population, so arrows can only leave it.")
+        differing = {head: self.arrows.pop((tail, head)) for tail, head in list(self.arrows) if tail == name}
+        for population in populations:
+            self.populations.setdefault(population, {}).update(differing)
+        del self.nodes[name]
+
+    @property
+    def observed(self) -> Names:
+        latent, indicators = self.marks["latent"], self.marks["selection"]
+        return tuple(name for name in self.nodes if name not in latent and name not in indicators)
+
+    def finish(self) -> Reading:
+        self._check_marks()
+        diagram = self._diagram()
+        for card, line in self.cards or ():
+            try:
+                Document(diagram, (card,))
+            except StudyError as error:
+                raise refusal(line, str(error).replace("Dataset 1", "This dataset", 1)) from None
+        outcomes, do, given, among = (tuple(self.marks[mark]) for mark in (*_QUESTION, "among"))
+        data = None if self.cards is None else tuple(card for card, _ in self.cards)
+        query = Query(outcomes, do, given, among)
+        document = Document(diagram, data, query, tuple(self.marks["conditioned"]), self.title)
+        notes = {name: {"note": note} for name, note in self.notes.items() if name in self.nodes and note != name}
+        placed = with_positions(document.with_nodes(notes), self.positions, self.controls)
+        return Reading(placed, tuple(self._notices))
+
+    def _check_marks(self) -> None:
+        for named in (*self.marks.values(), *self.populations.values()):
+            for name, line in named.items():
+                self.require_drawn(name, line)
+        roles: dict[str, Mark] = {}
+        for mark in _RIVALS:
+            for name, line in self.marks[mark].items():
+                if (first := roles.setdefault(name, mark)) != mark:
+                    raise refusal(line, f"{quote(name)} can't be both {_ROLE_WORDS[first]} and {_ROLE_WORDS[mark]}.")
+        for name, line in self.marks["among"].items():
+            if name not in self.marks["selection"]:
+                raise refusal(line, f"{quote(name)} isn't a sampling indicator.")
+
+    def _diagram(self) -> Diagram:
+        indicators = self.marks["selection"]
+        try:
+            return Diagram(
+                tuple(name for name in self.nodes if name not in indicators),
+                tuple(self.arrows),
+                tuple(self.arcs.values()),
+                tuple(self.marks["latent"]),
+                tuple(indicators),
+                tuple((population, tuple(differing)) for population, differing in self.populations.items()),
+            )
+        except CycleError as error:
+            raise refusal(max(self.arrows[arrow] or 0 for arrow in pairwise(error.cycle)), str(error)) from None

@@ -1,0 +1,85 @@
+"""A lark parser that keeps to the limits as it goes, and refuses in plain words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
+
+from causal_core.errors import StudyError
+from causal_core.formats.reading import TOO_DEEP, quote, refusal
+from causal_core.limits import MAX_LINKS, MAX_NESTING, MAX_NODES
+
+TOO_MANY_NODES = f"There are too many nodes; the limit is {MAX_NODES:,}."
+TOO_MANY_LINKS = f"There are too many arrows and arcs; the limit is {MAX_LINKS:,}."
+
+_DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+# Keywords and other spellings of one name count too, so this only stops what is far past the limit.
+_MAX_WORDS = 3 * MAX_NODES
+
+
+def refusal_at(token: Token, cause: str) -> StudyError:
+    return refusal(token.line, cause, token.column)
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """`builder` turns rules into values. The terminals `NAME` and `LINK` are counted against the limits.
+
+    `advice` says what to do when the terminal that is its key comes before a mistake.
+    """
+
+    rules: str
+    builder: Transformer[Token, Any]
+    advice: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def _parser(self) -> Lark:
+        return Lark(self.rules, parser="lalr", transformer=self.builder)
+
+    def parse(self, text: str) -> Any:
+        parser = self._parser.parse_interactive(text)
+        names: set[str] = set()
+        opened: list[Token] = []
+        links = 0
+        last = token = None
+        try:
+            for token in parser.iter_parse():
+                kind = token.type
+                if kind == "NAME":
+                    names.add(token.value)
+                    if len(names) > _MAX_WORDS:
+                        raise refusal(token.line, TOO_MANY_NODES)
+                elif kind == "LINK":
+                    if (links := links + 1) > MAX_LINKS:
+                        raise refusal(token.line, TOO_MANY_LINKS)
+                elif token.value in _DEPTH:
+                    opened = [*opened, token] if _DEPTH[token.value] > 0 else opened[:-1]
+                    if len(opened) > MAX_NESTING:
+                        raise refusal_at(token, TOO_DEEP)
+                before, last = last, token
+            return parser.feed_eof(last)
+        except UnexpectedCharacters as error:
+            unclosed = error.char in "\"'`“"
+            cause = "These quotes are never closed." if unclosed else self._out_of_place(error.char, last)
+            raise refusal(error.line, cause, error.column) from None
+        except UnexpectedToken as error:
+            raise self._unexpected(error.token, before if error.token is last else last, opened) from None
+
+    def _unexpected(self, token: Token, previous: Token | None, opened: list[Token]) -> StudyError:
+        if previous and previous.type == "LINK":
+            return refusal_at(previous, f"The arrow {quote(previous)} needs a name after it.")
+        if token.type == "$END" and opened:
+            return refusal_at(opened[-1], f"This {quote(opened[-1])} is never closed.")
+        if token.type == "LINK":
+            return refusal_at(token, f"The arrow {quote(token)} needs a name just before it.")
+        if token.type == "$END" or not token.strip():
+            return refusal_at(previous or token, f"Something is missing after {quote(previous or '')}.")
+        return refusal_at(token, self._out_of_place(token.strip(), previous))
+
+    def _out_of_place(self, text: str, previous: Token | None) -> str:
+        advice = self.advice.get(previous.type, "") if previous else ""
+        return f"{quote(text)} doesn't belong here. {advice}".strip()

@@ -1,0 +1,182 @@
+"""Plain lines: arrows such as `Smoking -> Tar -> Cancer`, and `field: names` for the rest of a study."""
+
+from __future__ import annotations
+
+import json
+from itertools import product
+from typing import Any, NamedTuple
+
+from lark import Token, Transformer
+from msgspec import structs
+
+from causal_core.annotations import Card
+from causal_core.diagram import require_known
+from causal_core.errors import StudyError
+from causal_core.formats.line_words import BARE_NAME, CARD_FIELDS, EVERYTHING, MARK_FIELDS, SYNONYMS
+from causal_core.formats.readers.draft import CIRCLED, UNDIRECTED, Draft
+from causal_core.formats.readers.grammar import Grammar, refusal_at
+from causal_core.formats.reading import quote, refusal
+
+_RULES = rf"""
+start: (_line? _END)*
+_line: chain | field | heading
+chain: names (LINK names)*
+field: NAME ":" [names]
+heading: HEADING [TEXT]
+names: NAME ("," NAME)*
+
+HEADING.2: /(title|dataset)[^\S\n]*+:/i
+TEXT: STRING | /[^\s"#][^\n#]*+/
+LINK.2: /<-[o@](?!\S)|[o@]-[->o@](?!\w)|--@|<-{{1,2}}>|-{{1,2}}>|<-{{1,2}}|-++(?![^\s-])|--|[→←↔⟶⟵⟷—–]/
+NAME: STRING | /“[^”\n]*+”/ | /{BARE_NAME}/
+STRING: /"(\\.|[^"\\\n])*+"/
+_END: /[\n;][\s;]*+/
+%ignore /[^\S\n]++|(#|\/\/)[^\n]*+/
+"""
+_SIGNS = {
+    **dict.fromkeys(("->", "-->", "→", "⟶"), "->"),
+    **dict.fromkeys(("<-", "<--", "←", "⟵"), "<-"),
+    **dict.fromkeys(("<->", "<-->", "↔", "⟷"), "<->"),
+}
+_FIELDS = ["title", "variables", *MARK_FIELDS, "population", "differs in", "dataset", *CARD_FIELDS, "from", "in use"]
+
+
+class Chain(NamedTuple):
+    groups: list[list[Token]]
+    links: list[Token]
+
+
+class Field(NamedTuple):
+    key: Token
+    values: list[Token]
+
+
+class _Builder(Transformer[Token, Any]):
+    def start(self, lines: list[Chain | Field]) -> list[Chain | Field]:
+        return lines
+
+    def names(self, names: list[Token]) -> list[Token]:
+        return names
+
+    def chain(self, parts: list[Any]) -> Chain:
+        return Chain(parts[::2], parts[1::2])
+
+    def field(self, parts: list[Any]) -> Field:
+        return Field(parts[0], parts[1] or [])
+
+    def heading(self, parts: list[Any]) -> Field:
+        return Field(parts[0], [parts[1]] if parts[1] else [])
+
+
+_GRAMMAR = Grammar(_RULES, _Builder(), {"NAME": "If it is part of a name, put the name in double quotes."})
+
+
+def parse_lines(text: str) -> list[Chain | Field]:
+    lines: list[Chain | Field] = _GRAMMAR.parse(text + "\n")
+    return lines
+
+
+def read_lines(lines: list[Chain | Field], draft: Draft) -> None:
+    reader = _Reader(draft)
+    for line in lines:
+        if isinstance(line, Chain):
+            reader.chain(line)
+        else:
+            reader.field(line)
+    reader.add_cards()
+
+
+def _text(token: Token) -> str:
+    if token[0] == "“" and token.type == "NAME":
+        return token[1:-1]
+    if token[0] != '"':
+        return token.strip()
+    try:
+        text: str = json.loads(token, strict=False)
+        text.encode()
+    except ValueError:
+        raise refusal_at(token, "Inside quotes, a backslash must be written twice.") from None
+    return text
+
+
+class _Reader:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.datasets: list[dict[str, Field]] = []
+        self.population: str | None = None
+
+    def chain(self, chain: Chain) -> None:
+        if unclear := [group for group in chain.groups[1:-1] if len(group) > 1]:
+            raise refusal_at(unclear[0][1], "A comma between two arrows is unclear. Start a new line instead.")
+        groups = [[self.draft.node(_text(token), token.line) for token in group] for group in chain.groups]
+        for left, token, right in zip(groups, chain.links, groups[1:], strict=False):
+            if token not in _SIGNS:
+                raise refusal_at(token, CIRCLED if {"o", "@"} & set(token) else UNDIRECTED)
+            for one, other in product(left, right):
+                self.draft.link(one, _SIGNS[token], other, token.line)
+
+    def field(self, field: Field) -> None:
+        draft, line = self.draft, field.key.line
+        key = " ".join(field.key.rstrip(":").lower().split())
+        key, values = SYNONYMS.get(key, key), [_text(token) for token in field.values]
+        if key in ("variables", "latent", "selection"):
+            for name in values:
+                draft.node(name, line)
+        if key in MARK_FIELDS:
+            draft.mark(MARK_FIELDS[key], values, line)
+        elif key == "title":
+            draft.title = "".join(values)
+        elif key == "population":
+            self.population = _only(field)
+            draft.populations.setdefault(self.population, {})
+        elif key == "differs in":
+            if self.population is None:
+                raise refusal(line, "“differs in” needs a line such as “population: Trial site” above it.")
+            draft.populations[self.population].update(dict.fromkeys(values, line))
+        elif key == "dataset":
+            self.datasets.append({key: field})
+        elif key in (*CARD_FIELDS, "from", "in use"):
+            if not self.datasets or key in self.datasets[-1]:
+                raise refusal(line, f"{quote(key)} needs a line of its own such as “dataset: Survey” above it.")
+            self.datasets[-1][key] = field
+        elif key != "variables":
+            _require(key, _FIELDS, line, "a field that a study has")
+
+    def add_cards(self) -> None:
+        """Comes last, since a dataset may stand above the variables that it names."""
+        if [(list(fields), fields["dataset"].values) for fields in self.datasets] == [(["dataset"], ["none"])]:
+            self.draft.cards = []
+            return
+        for fields in self.datasets:
+            self.draft.add_card(self._card(fields), fields["dataset"].key.line)
+
+    def _card(self, fields: dict[str, Field]) -> Card:
+        everything = "measured" in fields and fields["measured"].values == [EVERYTHING]
+        lists = {
+            role: tuple(dict.fromkeys(self.draft.require_drawn(_text(t), t.line) for t in fields[key].values))
+            for key, role in CARD_FIELDS.items()
+            if key in fields and not (everything and key == "measured")
+        }
+        card = structs.replace(Card((), name="".join(map(_text, fields["dataset"].values))), **lists)
+        fixed = {*card.do, *card.given}
+        measured = tuple(name for name in (self.draft.observed if everything else card.measured) if name not in fixed)
+        population, enabled = None, "yes"
+        if source := fields.get("from"):
+            population = _require(_only(source), list(self.draft.populations), source.key.line, "a population above")
+        if switch := fields.get("in use"):
+            enabled = _require(_only(switch).lower(), ["yes", "no"], switch.key.line, "“yes” or “no”")
+        return structs.replace(card, measured=measured, population=population, enabled=enabled == "yes")
+
+
+def _only(field: Field) -> str:
+    if len(field.values) != 1:
+        raise refusal_at(field.key, f"{quote(field.key)} needs exactly one name after the colon.")
+    return _text(field.values[0])
+
+
+def _require(word: str, known: list[str], line: int | None, kind: str) -> str:
+    try:
+        require_known([word], known, "This line", kind)
+    except StudyError as error:
+        raise refusal(line, str(error)) from None
+    return word

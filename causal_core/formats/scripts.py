@@ -1,0 +1,125 @@
+"""Scripts that repeat the analysis: in Python with this library, and in R with dagitty or dosearch.
+
+Users' text appears only inside string literals, never in code or comments.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from pprint import pformat
+
+from causal_core.data import Dataset
+from causal_core.diagram import Names
+from causal_core.document import Document
+from causal_core.errors import StudyError
+from causal_core.formats.dagitty import to_dagitty
+from causal_core.formats.study_file import to_json
+
+_PYTHON = '''"""Repeats the analysis of a Causal Canvas study. It needs the causal-canvas package."""
+
+import sys
+
+from causal_core.formats.study_file import from_json
+from causal_core.formula.printing import to_text
+from causal_core.identify.solver import solve
+
+STUDY = {study}
+
+document = from_json(STUDY)
+if not document.study.has_question:
+    sys.exit('The study has no question yet. Add one, such as "query": {{"outcomes": ["Y"], "do": ["X"]}}.')
+
+answer = solve(document.study)
+print(f"{{answer.verdict}}: {{answer.method}}")
+print(answer.reason)
+if answer.formula is not None:
+    print(to_text(answer.formula, document.dataset_names))
+'''
+# dosearch reads these as operators.
+_DOSEARCH_WORDS = {"p", "do"}
+
+
+def to_python(document: Document) -> str:
+    fields = {key: value for key, value in to_json(document).items() if key != "canvas" and key not in document.extra}
+    rows = (
+        f"    {key!r}: " + pformat(value, width=100, compact=True, sort_dicts=False).replace("\n", "\n" + " " * 8) + ","
+        for key, value in fields.items()
+    )
+    return _PYTHON.format(study="\n".join(["{", *rows, "}"]))
+
+
+def to_r_dagitty(document: Document) -> str:
+    lines = ["library(dagitty)", "", f"g <- dagitty({_r_string(to_dagitty(document).rstrip())})", ""]
+    if document.query.do and document.query.outcomes:
+        lines += ["# The minimal adjustment sets. {} means that none is needed.", "print(adjustmentSets(g))", ""]
+    lines += ["print(impliedConditionalIndependencies(g, max.results = 100))", "if (interactive()) plot(g)"]
+    return "\n".join(lines) + "\n"
+
+
+def to_r_dosearch(document: Document) -> str:
+    """Each difference gets a transportability node of its own, so that none is a common cause."""
+    study, diagram = document.study, document.diagram
+    study.require_question()
+    datasets = [dataset for dataset in study.datasets.values() if dataset.measured]
+    if not datasets:
+        raise StudyError("dosearch needs at least one dataset that is switched on and measures something.")
+    taken = set(_DOSEARCH_WORDS)
+    ids = {name: _identifier(name, taken) for name in (*diagram.variables, *diagram.indicators)}
+    used = {dataset.population for dataset in datasets}
+    switches = {
+        population: {_identifier(f"T_{ids[name]}", taken): ids[name] for name in differing}
+        for population, differing in diagram.populations
+        if population in used
+    }
+    links = [f"{ids[tail]} -> {ids[head]}" for tail, head in diagram.arrows]
+    links += [f"{ids[one]} <-> {ids[other]}" for one, other in diagram.arcs]
+    links += [f"{switch} -> {name}" for differing in switches.values() for switch, name in differing.items()]
+    if not links:
+        raise StudyError("dosearch needs at least one arrow or arc.")
+    query = study.query
+    named = {name for data in (*datasets, query) for name in data.selected}
+    options = {
+        "transportability": [switch for differing in switches.values() for switch in differing],
+        "selection_bias": [ids[name] for name in diagram.indicators if name in named],
+    }
+    renamed = ", ".join(f"'{new}' = {_r_string(name)}" for name, new in ids.items() if new != name)
+    terms = (_term(data, ids, tuple(switches.get(data.population or "", ()))) for data in datasets)
+    lines = [
+        "library(dosearch)",
+        *(["", "# dosearch needs plain names. These stand for:", f"full_names <- c({renamed})"] if renamed else []),
+        f"\ndata <- {_r_block(terms)}",
+        f'query <- "{_term(Dataset(query.outcomes, query.do, query.given, query.selected), ids, ())}"',
+        f"graph <- {_r_block(links)}\n",
+        "print(dosearch(data, query, graph"
+        + "".join(f', {option} = "{", ".join(names)}"' for option, names in options.items() if names)
+        + "))\n",
+    ]
+    return "\n".join(lines)
+
+
+def _term(data: Dataset, ids: Mapping[str, str], switches: Names) -> str:
+    do = [f"do({','.join(ids[name] for name in data.do)})"] if data.do else []
+    conditions = ",".join([*do, *(ids[name] for name in (*data.given, *data.selected)), *switches])
+    return f"P({','.join(ids[name] for name in data.measured)}{'|' * bool(conditions)}{conditions})"
+
+
+def _identifier(name: str, taken: set[str]) -> str:
+    stem = "_".join(re.findall("[A-Za-z0-9]+", name))[:30]
+    stem = stem if stem[:1].isalpha() else f"V{stem}"
+    identifier, count = stem, 1
+    while identifier.lower() in taken:
+        count += 1
+        identifier = f"{stem}_{count}"
+    taken.add(identifier.lower())
+    return identifier
+
+
+def _r_block(lines: Iterable[str]) -> str:
+    return '"\n' + "".join(f"  {line}\n" for line in lines) + '"'
+
+
+def _r_string(text: str) -> str:
+    """R refuses direction marks and the like in its source, so they are escaped."""
+    escaped = text.replace("\\", "\\\\").replace("'", "\\'")
+    return "'" + "".join(c if c.isprintable() or c == "\n" else f"\\U{{{ord(c):x}}}" for c in escaped) + "'"

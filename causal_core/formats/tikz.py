@@ -1,0 +1,129 @@
+"""The figure as a LaTeX document with one TikZ picture, written to be edited by hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from causal_core.annotations import Point
+from causal_core.document import Document
+from causal_core.formats.figure import (
+    INK,
+    LEGEND,
+    LEGEND_SAMPLE,
+    STROKE_COLOURS,
+    Edge,
+    Figure,
+    Node,
+    figure_of,
+    number,
+)
+from causal_core.formats.latex import beyond_pdflatex, with_symbols
+from causal_core.formula.printing import latex_text
+from causal_core.layout import RING_GAP
+
+_POINTS_PER_PIXEL = 0.6
+_MOST_POINTS = 6_000  # TeX's lengths end at 16,383 pt.
+_STYLES = r"""  font=\sffamily\fontsize{9}{10.8}\selectfont, line width=0.8pt,
+  >={Stealth[length=6.5pt, width=5pt, inset=0.5pt]},
+  variable/.style={draw=ccink, text=ccink, fill=white, rounded corners=11pt, align=center, inner sep=0pt},
+  asked/.style={variable, fill=ccink, text=white},
+  latent/.style={variable, dash pattern=on 2.4pt off 1.8pt},
+  indicator/.style={variable, double, double distance=1.6pt},
+  square/.style={variable, draw=#1, fill=#1, text=white, rounded corners=2pt},
+  conditioned/.style={draw=ccink, fill=ccink!10, rounded corners=2pt, inner sep=0pt},
+  caption/.style={font=\sffamily\fontsize{7.2}{9}\selectfont, text=ccink, inner sep=0pt},
+  arrow/.style={->, shorten >=1.5pt, shorten <=1.5pt},
+  arc/.style={arrow, <->, dash pattern=on 4pt off 3pt},
+  plain/.style={ccplain},
+  causal/.style={cccausal, line width=1.8pt},
+  biasing/.style={ccbiasing, line width=0.9pt, double, double distance=0.9pt, >={Stealth[length=8pt, width=7pt]}},
+  generalising/.style={ccgeneralising, line width=1.1pt,
+    preaction={draw=ccgeneralising!28, solid, -, line width=6pt, line cap=round, shorten >=6pt, shorten <=3pt}},
+  cut/.style={cccut, dash pattern=on 0.9pt off 2.4pt}]"""
+
+
+def to_tikz(document: Document, *, highlights: bool = False, dataset: int | None = None) -> str:
+    picture = "\n".join(_picture(figure_of(document, lit=highlights, dataset=dataset)))
+    lines = [
+        r"% Compiles as it is. For a paper, copy the tikzpicture and the two lines that load TikZ.",
+        r"\documentclass[border=6pt]{standalone}",
+        r"\usepackage{tikz}",
+        r"\usetikzlibrary{arrows.meta}",
+        r"\usepackage{iftex}",
+        r"\ifPDFTeX",
+        r"  \usepackage[T1]{fontenc}",
+        r"  \usepackage{lmodern}",
+        *_stand_ins(picture),
+        r"\fi",
+        r"\begin{document}",
+        picture,
+        r"\end{document}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _stand_ins(picture: str) -> Iterator[str]:
+    if missing := beyond_pdflatex(picture):
+        yield "  % pdfLaTeX lacks these characters. To print them, use LuaLaTeX with a font that has them."
+    for char in missing:
+        yield rf"  \DeclareUnicodeCharacter{{{ord(char):04X}}}{{?}}"
+
+
+def _picture(figure: Figure) -> Iterator[str]:
+    left, top, right, bottom = figure.bounds
+    unit = min(_POINTS_PER_PIXEL, _MOST_POINTS / max(right - left, bottom - top))
+    place = _Placer((left, top), unit)
+    ids = {node.name: f"n{at}" for at, node in enumerate(figure.nodes, start=1)}
+    yield r"\begin{tikzpicture}[x=1pt, y=-1pt,"
+    yield _STYLES
+    squares = {node.colour: node.colour for node in figure.nodes if node.shape == "square"}
+    for name, colour in {"ink": INK, **STROKE_COLOURS, **squares}.items():
+        yield rf"  \definecolor{{cc{name}}}{{HTML}}{{{colour.upper()}}}"
+    for node in figure.nodes:
+        yield from _node(node, ids[node.name], place)
+    for edge in figure.edges:
+        yield rf"  \draw[{'arc' if edge.link.kind == '<->' else 'arrow'}, {edge.stroke}] {_path(edge, ids, place)};"
+    for text, centre in figure.captions:
+        yield rf"  \node[caption] at {place(centre)} {{{text}}};"
+    for stroke, (x, y) in figure.legend.items():
+        yield rf"  \draw[arrow, {stroke}] {place((x, y))} -- {place((x + LEGEND_SAMPLE - 4, y))};"
+        yield rf"  \node[caption, anchor=mid west] at {place((x + LEGEND_SAMPLE, y))} {{{LEGEND[stroke]}}};"
+    yield r"\end{tikzpicture}"
+
+
+class _Placer:
+    def __init__(self, origin: Point, unit: float) -> None:
+        self.origin, self.unit = origin, unit
+
+    def __call__(self, point: Point) -> str:
+        x, y = ((value - start) * self.unit for value, start in zip(point, self.origin, strict=True))
+        return f"({number(x)}, {number(y)})"
+
+
+def _node(node: Node, key: str, place: _Placer) -> Iterator[str]:
+    box, at = node.box, place(node.box[:2])
+    inset = RING_GAP if node.shape == "indicator" else 0
+    style = f"square=cc{node.colour}" if node.shape == "square" else node.shape
+    # The braces keep a line that starts with [ or * from being taken for an option of the line break.
+    lines = [with_symbols(latex_text(line)) for line in node.lines]
+    text = lines[0] if len(lines) == 1 else r"\\".join(f"{{{line}}}" for line in lines)
+    if node.conditioned:
+        yield rf"  \node[conditioned, {_size(box.framed().width, box.framed().height)}] ({key}) at {at} {{}};"
+    name = "" if node.conditioned else f" ({key})"
+    yield rf"  \node[{style}, {_size(box.width - inset, box.height - inset)}]{name} at {at} {{{text}}};"
+
+
+def _size(width: float, height: float) -> str:
+    across, down = (number(length * _POINTS_PER_PIXEL) for length in (width, height))
+    return f"minimum width={across}pt, minimum height={down}pt"
+
+
+def _path(edge: Edge, ids: Mapping[str, str], place: _Placer) -> str:
+    """The ends are the nodes themselves, so that links follow when the reader moves one."""
+    tail, head = f"({ids[edge.link.tail]})", f"({ids[edge.link.head]})"
+    (x0, y0), (x1, y1), _, (x3, y3) = edge.curve[0]
+    if len(edge.curve) == 1 and abs((x1 - x0) * (y3 - y0) - (y1 - y0) * (x3 - x0)) < 1:
+        return f"{tail} -- {head}"
+    ends = [*(place(segment[3]) for segment in edge.curve[:-1]), head]
+    steps = (f".. controls {place(s[1])} and {place(s[2])} .. {end}" for s, end in zip(edge.curve, ends, strict=True))
+    return f"{tail} {' '.join(steps)}"
