@@ -27,7 +27,7 @@ def checklists_for(study: Study, members: Iterable[str]) -> tuple[Checklist, ...
 
 
 def best_checklists(study: Study) -> tuple[Checklist, ...]:
-    """Each criterion that fits a dataset, for a set that meets it, or else for the likeliest set, to show what fails."""
+    """Each criterion that fits a dataset, for a set that meets it, or else for the likeliest set to do so."""
     reader = Reader(study)
     found = list(reweightings(reader, reader.asked))
     names = reader.names

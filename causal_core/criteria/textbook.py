@@ -17,7 +17,7 @@ from causal_core.errors import StudyError
 from causal_core.formula.tree import Formula, Term, product, summed
 from causal_core.separation.independence import Independence
 from causal_core.study import Study
-from causal_core.wording import listed
+from causal_core.words import listed
 
 Criterion: TypeAlias = Callable[[Study, int, Iterable[str]], Checklist]
 

@@ -1,0 +1,84 @@
+"""The moral graph, the latent projection and the equivalence class, drawn on the canvas in place of the diagram."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeAlias
+
+import htpy as h
+
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.glossary import EXPLANATIONS
+from causal_canvas.views.html import section, spot, toggle, working
+from causal_core.diagram import Diagram, Link, Names
+from causal_core.limits import MAX_LINKS
+from causal_core.separation.derived import equivalence_class, latent_projection, moral_graph
+
+Kind: TypeAlias = Literal["moral graph", "latent projection", "equivalence class"]
+
+_MOST_NAMED = 30
+
+
+class DerivedGraph(ViewState, frozen=True):
+    kind: Kind | None = None
+
+
+class _View(NamedTuple):
+    links: Callable[[Diagram], tuple[Link, ...]]
+    nodes: Callable[[Diagram], Names]
+    changed: str
+    unchanged: str
+
+
+_VIEWS: dict[Kind, _View] = {
+    "moral graph": _View(
+        moral_graph, lambda diagram: diagram.order, "Newly joined", "It joins nothing that the diagram doesn’t."
+    ),
+    "latent projection": _View(
+        latent_projection,
+        lambda diagram: tuple(name for name in diagram.nodes if name not in diagram.latent),
+        "Standing for latent variables",
+        "It has no arrow or arc that the diagram lacks.",
+    ),
+    "equivalence class": _View(
+        equivalence_class,
+        lambda diagram: diagram.order,
+        "Each of these points the other way in some equivalent diagram",
+        "No arrow can be reversed without changing what the diagram implies.",
+    ),
+}
+
+
+def render(context: Context) -> h.Element:
+    kind = context.state(DerivedGraph).kind
+    return section(
+        "Draw the diagram as",
+        h.div(".segmented.pairs")[
+            toggle("It is", kind is None, DerivedGraph()),
+            [toggle(f"Its {each}", kind == each, DerivedGraph(each)) for each in _VIEWS],
+        ],
+        kind and _shown(context, kind),
+    )
+
+
+def _shown(context: Context, kind: Kind) -> h.Node:
+    diagram, view = context.study.diagram, _VIEWS[kind]
+    result = context.analyses.value(view.links, diagram)
+    if (links := result.value) is None:
+        return working() if result.working else h.p(".muted")[result.problem]
+    if len(links) > MAX_LINKS:
+        return h.p(".muted")[f"The {kind} has {len(links):,} links, and the canvas draws at most {MAX_LINKS:,}."]
+    own = set(diagram.links)
+    if kind == "moral graph":
+        own = {Link(min(tail, head), "--", max(tail, head)) for tail, _, head in own}
+    new = [link for link in links if link not in own]
+    more = f", and {len(new) - _MOST_NAMED} more" if len(new) > _MOST_NAMED else ""
+    hidden = kind == "equivalence class" and bool(diagram.latent or diagram.arcs)
+    lit = Spotlight(view.nodes(diagram), given=(), ghosts=links, only_ghosts=True, caption=f"The {kind}")
+    return h.div(".card.stack", spot(lit, pinned=True), {"data-derived": kind})[
+        h.p(".muted")[EXPLANATIONS[kind]],
+        h.p[f"{view.changed}: {', '.join(map(str, new[:_MOST_NAMED]))}{more}." if new else view.unchanged],
+        hidden
+        and h.p(".muted")["This treats hidden causes as if they were measured. Real data may settle fewer arrows."],
+    ]

@@ -1,0 +1,28 @@
+"""The Why tab: the proof of the verdict, and the named results that bear on the study."""
+
+from __future__ import annotations
+
+import htpy as h
+
+from causal_canvas.views import checklists, counterexample, fallbacks
+from causal_canvas.views.context import Context
+from causal_canvas.views.html import working
+
+
+def render(context: Context) -> h.Node:
+    if not context.study.has_question:
+        return h.p(".muted")["Ask a question, and the reasons for its verdict appear here."]
+    if context.answer is None and context.progress.working:
+        return working("The reasons follow the verdict…")
+    return h.div(".why")[
+        fallbacks.odds_ratio_section(context),
+        counterexample.render(context),
+        checklists.render(context),
+        list(fallbacks.sample_sections(context)),
+        fallbacks.instruments_section(context),
+    ]
+
+
+def verdict_notes(context: Context) -> h.Node:
+    """Short lines beside the verdict, about what the data give though it wasn't asked."""
+    return fallbacks.notes(context)
