@@ -28,6 +28,13 @@ def wait_until(condition, seconds=PATIENCE_SECONDS):
     return value
 
 
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 class Server:
     """`causal-canvas serve` with further arguments. After `stop`, `start` brings it back on the same port."""
 

@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing import parent_process
 from multiprocessing.connection import Connection
 from pickle import loads
@@ -13,6 +14,7 @@ from threading import Thread
 
 from causal_core.errors import StudyError
 
+PRELOAD = "causal_canvas.workers.preload"
 TOO_LARGE = "This needs more memory than one analysis may use."
 BROKEN = "Something went wrong in this analysis. Your study is safe."
 
@@ -20,10 +22,12 @@ _log = logging.getLogger(__name__)
 
 
 def work(connection: Connection) -> None:
-    """Answers each order with any number of `("item", value)`, then `("done", "")` or `("failed", problem)`."""
+    """Says that it is ready, then answers each order with any number of items, and then "done" or "failed"."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group, and the server does the stopping.
     Thread(target=_end_with_server, daemon=True).start()
+    import_module(PRELOAD)  # Done already, except on Windows, which can't fork.
     with suppress(EOFError, ConnectionError):
+        connection.send(("ready", ""))
         while True:
             connection.send(_run(connection.recv_bytes(), connection))
 

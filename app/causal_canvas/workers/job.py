@@ -33,6 +33,8 @@ class Job:
     """The bytes of its pickled items."""
     slow: bool = False
     """Whether it has outlasted the allowance for quick work."""
+    long: bool = False
+    """Whether it has gone on to be a long search."""
     megabytes: float = 0
     """The most memory that it has been seen to hold."""
     crashes: int = 0

@@ -1,8 +1,11 @@
 """Imported once by the process that workers are forked from, so that a new worker is ready in milliseconds."""
 
+import gc
 from importlib import import_module
 from pkgutil import walk_packages
 
 for _package in map(import_module, ("causal_core", "causal_canvas.views", "causal_canvas.requests")):
     for _module in walk_packages(_package.__path__, f"{_package.__name__}."):
         import_module(_module.name)
+
+gc.freeze()  # Otherwise each worker's first collection would copy all the pages that it shares.

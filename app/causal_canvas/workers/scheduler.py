@@ -2,7 +2,8 @@
 
 Every job starts in the quick lane. One that outlasts its allowance there moves to the slow lane and runs at low
 priority, so long searches never hold up the answers that take milliseconds. An unwanted job is left to use up its
-quick allowance, which is cheaper than replacing its process.
+quick allowance, which is cheaper than replacing its process. Long searches may fill only half of the slow lane, so
+work that takes a second never waits for them either. A job that finds no room starts again when there is some.
 """
 
 from __future__ import annotations
@@ -28,9 +29,10 @@ _INTERPRETER_MEGABYTES = 150
 @dataclass(frozen=True)
 class Capacity:
     quick_jobs: int = _CORES + 1
-    slow_jobs: int = _CORES + 4
+    long_jobs: int = _CORES + 4
     quick_seconds: float = 0.15
-    """Of processor time."""
+    long_seconds: float = 2
+    """Both are processor time."""
     job_megabytes: float = DEFAULT_BUDGET.megabytes + _INTERPRETER_MEGABYTES
     total_megabytes: float = 1_500
     result_bytes: int = 50_000_000
@@ -84,7 +86,7 @@ class Scheduler:
             worker = self._idle.pop()
             self._waiting.remove(job)
             job.items, job.size = [], 0
-            self._running[worker] = _Run(job, monotonic(), worker.usage()[0])
+            self._running[worker] = _Run(job, monotonic(), worker.usage()[0], job.megabytes)
             if job.slow:
                 worker.give_way()
             worker.run(job.order)
@@ -95,16 +97,20 @@ class Scheduler:
         """Of the jobs that have room, the oldest one of the visitor who has the fewest running."""
         slow = self._slow_runs()
         quick_room = len(self._running) - len(slow) < self._capacity.quick_jobs
-        spare = self._capacity.total_megabytes - sum(run.job.megabytes for run in slow)
+        spare = self._capacity.total_megabytes - sum(run.megabytes for run in slow)
 
         def has_room(job: Job) -> bool:
             if not job.slow:
                 return quick_room
-            return not slow or (len(slow) < self._capacity.slow_jobs and job.megabytes < spare)
+            return not slow or (self._fits_beside(job, slow) and job.megabytes < spare)
 
         load = Counter(watcher for run in self._running.values() for watcher in run.job.watchers)
         ready = filter(has_room, self._waiting)
-        return min(ready, key=lambda job: (job.slow, min(load[w] for w in job.watchers)), default=None)
+        return min(ready, key=lambda job: (job.slow, job.long, min(load[w] for w in job.watchers)), default=None)
+
+    def _fits_beside(self, job: Job, others: list[_Run]) -> bool:
+        places = self._capacity.long_jobs
+        return len(others) < 2 * places and not (job.long and sum(run.job.long for run in others) >= places)
 
     def _slow_runs(self) -> list[_Run]:
         return [run for run in self._running.values() if run.job.slow]
@@ -169,17 +175,17 @@ class Scheduler:
         processor, run.megabytes = worker.usage()
         job.megabytes = max(job.megabytes, run.megabytes)
         allowance = self._capacity.quick_seconds
-        overdue = processor - run.processor_before > allowance or elapsed > 10 * allowance
+        slow = job.slow or processor - run.processor_before > allowance or elapsed > 10 * allowance
+        long = job.long or (slow and processor - run.processor_before > self._capacity.long_seconds)
         if elapsed > job.seconds:
             self._finish(self._end(worker), f"This took longer than its limit of {job.seconds:g} seconds.")
         elif run.megabytes > self._capacity.job_megabytes:
             self._finish(self._end(worker), TOO_LARGE)
-        elif (job.slow or overdue) and not job.watchers:
+        elif slow and not job.watchers:
             self._finish(self._end(worker), "Cancelled.")
-        elif overdue and not job.slow:
-            has_room = len(self._slow_runs()) < self._capacity.slow_jobs
-            job.slow = True
-            if has_room:
+        elif (slow, long) != (job.slow, job.long):
+            job.slow, job.long = slow, long
+            if self._fits_beside(job, [other for other in self._slow_runs() if other is not run]):
                 worker.give_way()
             else:
                 self._postpone(self._end(worker))

@@ -17,14 +17,14 @@ from typing import Any, Literal
 
 import psutil
 
-from causal_canvas.workers.child import work
+from causal_canvas.workers.child import PRELOAD, work
 
 if sys.platform == "win32":
     _PROCESSES = multiprocessing.get_context("spawn")
     _LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS
 else:
     _PROCESSES = multiprocessing.get_context("forkserver")
-    _PROCESSES.set_forkserver_preload(["causal_canvas.workers.preload"])
+    _PROCESSES.set_forkserver_preload([PRELOAD])
     _LOW_PRIORITY = 10
 
 _log = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ class Worker:
             with theirs:
                 process.start()
             self._process = psutil.Process(process.pid)
-            self._tell(Report("ready"))
+            self._relay(ours)
             for order in iter(self._orders.get, None):
                 ours.send_bytes(order)
                 self._relay(ours)
@@ -96,7 +96,7 @@ class Worker:
         while kind == "item":
             sent = connection.recv_bytes()
             kind, value = loads(sent)
-            self._tell(Report(kind, value, len(sent)))  # type: ignore[arg-type]
+            self._tell(Report(kind, value, len(sent)))
 
     def _tell(self, report: Report) -> None:
         with suppress(RuntimeError):  # The loop has closed, because the server is stopping.
