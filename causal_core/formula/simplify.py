@@ -26,6 +26,13 @@ def simplified(formula: Formula, problem: Problem) -> Formula:
     return _Simplifier(problem).simplified(formula)
 
 
+def simplify_alike(one: Formula, other: Formula, study: Study) -> bool:
+    """Whether the two formulas simplify to the same one, which proves them equal."""
+    simplifier = _Simplifier(Problem.of(study))
+    shortest = simplifier.simplified(one)
+    return shortest == other or shortest == simplifier.simplified(other)
+
+
 class _Simplifier:
     def __init__(self, problem: Problem) -> None:
         self.calculus = problem.calculus

@@ -1,0 +1,111 @@
+"""The one checker of steps. It serves the solver's derivations and those that students make by hand."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from causal_core.diagram import Diagram
+from causal_core.formula.tree import Term, terms
+from causal_core.identify.identities import follows_by_probability, splits_into_districts
+from causal_core.identify.rewriting import GRAPHICAL_RULES, needed_independence
+from causal_core.separation.independence import Independence
+from causal_core.separation.path import Path
+from causal_core.steps import Rule, Step
+from causal_core.study import Study
+from causal_core.words import listed
+
+
+class Check(Struct, frozen=True):
+    """A refusal has its `reason`. If the `independence` that the step needs fails, `path` is the open path."""
+
+    accepted: bool
+    reason: str = ""
+    independence: Independence | None = None
+    path: Path | None = None
+
+    def __bool__(self) -> bool:
+        return self.accepted
+
+
+_WHAT_IT_DOES = {
+    Rule.OBSERVATION: "Rule 1 adds observations or drops them, and changes nothing else.",
+    Rule.EXCHANGE: "Rule 2 turns actions into observations or observations into actions, and changes nothing else.",
+    Rule.ACTION: "Rule 3 adds actions or drops them, and changes nothing else.",
+    Rule.TRANSPORT: "A change of population moves the term to another population, and changes nothing else.",
+}
+
+
+def check_step(step: Step, study: Study) -> Check:
+    """Whether the step holds in every model of the diagram. A rule may change several variables, in either direction.
+
+    A `SIMPLIFY` step rests on the steps before it, so only `replay` can accept one.
+    """
+    diagram, term, result = study.diagram, step.term, step.result
+    for part in (term, *terms(result)):
+        if fault := _malformed(part, diagram) or (part.data is not None and unreadable(part, part.data, study)):
+            return Check(False, fault)
+    if step.rule in GRAPHICAL_RULES:
+        return _check_graphical(step, diagram)
+    match step.rule:
+        case Rule.READ:
+            holds = isinstance(result, Term) and result.data is not None and roles(result) == roles(term)
+            reason = "Reading from a dataset leaves the term as it is."
+        case Rule.DISTRICTS:
+            holds = splits_into_districts(term, result, diagram)
+            reason = "Each factor must be whole districts of the outcomes, with all their direct causes set."
+        case Rule.SIMPLIFY:
+            holds, reason = False, "A simplification can be checked only together with the steps before it."
+        case _:
+            holds = follows_by_probability(term, result)
+            reason = "The two sides aren't equal by the laws of probability alone."
+    return Check(holds, "" if holds else reason)
+
+
+def _check_graphical(step: Step, diagram: Diagram) -> Check:
+    needed = needed_independence(step.rule, step.term, step.result, diagram)
+    if needed is None:
+        return Check(False, _WHAT_IT_DOES[step.rule])
+    for claim in dict.fromkeys((needed, step.independence or needed)):
+        if path := claim.witness(diagram):
+            return Check(False, f"This step needs {claim}. But the path {path} is open.", claim, path)
+    return Check(True, independence=needed)
+
+
+def roles(term: Term) -> tuple[frozenset[str] | str | None, ...]:
+    """What identifies a term, whatever the order of its names and whether it has been read."""
+    return (*map(frozenset, (term.outcomes, term.do, term.given, term.selected)), term.population)
+
+
+def _malformed(term: Term, diagram: Diagram) -> str:
+    variables = (*term.outcomes, *term.do, *term.given)
+    if not term.outcomes:
+        return "A probability needs at least one outcome."
+    if unknown := set(variables).difference(diagram.variables):
+        return f"{min(unknown)} isn't a variable of the diagram."
+    if unknown := set(term.selected).difference(diagram.indicators):
+        return f"{min(unknown)} isn't a sampling indicator."
+    if len(set(variables)) < len(variables):
+        return f"{next(name for name in variables if variables.count(name) > 1)} appears twice in one term."
+    if term.population is not None and term.population not in diagram.differences:
+        return f"“{term.population}” isn't one of the populations."
+    return ""
+
+
+def unreadable(term: Term, data: int, study: Study) -> str:
+    """Why the dataset at position `data` doesn't give the term as it stands. Empty if it does."""
+    dataset = study.datasets.get(data)
+    if dataset is None:
+        return "That dataset is missing or switched off."
+    if term.population != dataset.population:
+        return "That dataset is from another population."
+    if set(term.do) != set(dataset.do):
+        return f"That dataset randomised {listed(dataset.do) or 'nothing'}, and the term must set exactly that."
+    if set(term.selected) != set(dataset.selected):
+        if not dataset.selected:
+            return "That dataset doesn't record who is selected."
+        return f"That dataset holds only those selected by {listed(dataset.selected)}, and the term must say just that."
+    if strata := [name for name in dataset.given if name not in term.given]:
+        return f"That dataset was sampled within levels of {listed(strata)}, so the term must be conditional on that."
+    if lacking := [name for name in (*term.outcomes, *term.given) if name not in dataset.covered]:
+        return f"That dataset doesn't measure {listed(lacking, 'or')}."
+    return ""
