@@ -12,6 +12,7 @@ from causal_core.document import Document
 from causal_core.errors import StudyError
 from causal_core.formats.export import FORMATS, caveat, export
 from causal_core.formats.files import read_all
+from causal_core.formats.latex import beyond_pdflatex
 from causal_core.formats.study_file import to_json
 
 FormatName: TypeAlias = Literal[
@@ -51,6 +52,18 @@ class Export(Request, frozen=True):
             return Copy(text, f"Copied. {lost}".strip())
         suffix, media_type = (".png", "image/png") if self.to == "png" else FORMATS[to][1:3]
         return Download(file_stem(document) + suffix, media_type, text, lost)
+
+
+class CopyText(Request, frozen=True):
+    """Copies what a view has already written out, so that the copy is the very answer that is shown."""
+
+    text: str
+    latex: bool = False
+
+    def respond(self, document: Document) -> Copy:  # noqa: ARG002
+        if self.latex and beyond_pdflatex(self.text):
+            return Copy(self.text, "Copied. Some names need LuaLaTeX or XeLaTeX, and a font that has their letters.")
+        return Copy(self.text, "Copied as LaTeX." if self.latex else "Copied.")
 
 
 def file_stem(document: Document) -> str:

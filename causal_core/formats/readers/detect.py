@@ -48,6 +48,13 @@ def read_diagram_text(text: str, suffix: str = "") -> Reading | None:
     return draft.finish()
 
 
+def read_plain_lines(text: str) -> Reading:
+    """With no guessing at the format, so that a half-typed line is never taken for another tool's."""
+    draft = Draft()
+    read_lines(parse_lines(text), draft)
+    return draft.finish()
+
+
 def is_foreign(text: str) -> bool:
     """Whether the text announces itself as another tool's, and so can't be plain lines."""
     return bool(_WRAPPED.match(text) or _FUSION.search(text) or _R_CALL.search(_QUOTED_OR_COMMENT.sub(" ", text)))

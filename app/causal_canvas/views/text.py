@@ -1,0 +1,83 @@
+"""The study as editable text beside the canvas."""
+
+from __future__ import annotations
+
+from hashlib import blake2b
+
+import htpy as h
+
+from causal_canvas.edits.text import MAX_TYPED_CHARACTERS, SetText, revise
+from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.html import act, bind, button
+from causal_canvas.views.icons import icon_button
+from causal_canvas.views.state import TextPane
+from causal_core.document import Document
+from causal_core.errors import StudyError
+from causal_core.formats.lines import to_lines
+from causal_core.words import listed
+
+_LOSSES_NAMED = 5
+_GUIDE = {
+    "Arrows and arcs": "Age -> Statin -> Stroke\nAge -> Diet, Stroke\nDiet <-> Stroke",
+    "Kinds of node": "latent: Frailty\nselection: In registry",
+    "The question": "treatment: Statin\noutcome: Stroke\nwithin levels of: Age\namong: In registry\nconditioned: Diet",
+    "Another population": "population: Trial site\n  differs in: Age",
+    "A dataset": "dataset: Trial\n  measured: Diet, Stroke\n  randomised: Statin\n  sampled within: Age\n"
+    "  selected by: In registry\n  from: Trial site\n  in use: no",
+    "A name with signs in it": '"Dose, mg" -> Stroke',
+}
+
+
+class TypedText(ViewState, frozen=True):
+    """What was last typed, and a digest of the study that was showing then."""
+
+    text: str | None = None
+    over: str = ""
+
+
+def render(context: Context) -> h.Node:
+    lines = to_lines(context.document)
+    digest = blake2b(lines.encode(), digest_size=8).hexdigest()
+    typed = context.state(TypedText)
+    text, problem = _shown(context.document, lines, typed.text, unchanged=typed.over == digest)
+    too_long = len(lines) > MAX_TYPED_CHARACTERS
+    return h.section(".text-pane", aria_labelledby="text-title")[
+        h.div(".row.spread")[
+            h.h2("#text-title")["The study as text"], icon_button("close", "Close the text", act(TextPane()))
+        ],
+        h.textarea(
+            "#study-text",
+            {"aria-labelledby": "text-title", "aria-describedby": "text-status", "readonly": too_long},
+            {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off"},
+            bind([SetText(""), TypedText(over=digest)], "text", live=True),
+        )["\n" + text],  # A browser drops the first line break in a textarea.
+        h.div("#text-status", role="status")[
+            problem
+            or h.p(".muted")[
+                "This study is too long to edit as text." if too_long else "Type, and the drawing follows."
+            ]
+        ],
+        h.details[
+            h.summary["What can I write?"],
+            h.dl(tabindex=0)[[(h.dt[topic], h.dd[h.pre[example]]) for topic, example in _GUIDE.items()]],
+        ],
+    ]
+
+
+def _shown(document: Document, lines: str, typed: str | None, *, unchanged: bool) -> tuple[str, h.Node]:
+    """The user's own text, with its comments and order, for as long as it says the same or awaits a fix."""
+    if typed is None:
+        return lines, None
+    discard = button("Discard my typing", act(TypedText()), kind="link")
+    try:
+        revision = revise(document, typed)
+    except StudyError as error:
+        return typed, h.div(".card.warn.stack")[h.p[f"{error} The drawing waits until this is fixed."], discard]
+    if revision.losses and unchanged:
+        losses = revision.losses
+        named = losses if len(losses) <= _LOSSES_NAMED + 1 else [*losses[:_LOSSES_NAMED], "more"]
+        return typed, h.div(".card.warn.stack")[
+            h.p[f"This would remove {listed(named)}."],
+            h.div(".row")[button("Apply", act(SetText(typed, confirmed=True)), kind="primary"), discard],
+        ]
+    return typed if to_lines(revision.document) == lines else lines, None

@@ -1,0 +1,63 @@
+"""The formula and its derivation as LaTeX and as plain text, to be pasted into a manuscript."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from causal_core.diagram import Names
+from causal_core.document import Document
+from causal_core.formats.latex import with_symbols
+from causal_core.formula.printing import latex_text, to_latex, to_text
+from causal_core.formula.tree import Formula, Term, free_variables
+from causal_core.separation.independence import Independence
+from causal_core.steps import Step
+
+
+def formula_text(document: Document, formula: Formula) -> str:
+    return " = ".join(_sides(Term.asked(document.query), formula, document.dataset_names, latex=False))
+
+
+def formula_latex(document: Document, formula: Formula) -> str:
+    """An equation for math mode, with the amsmath package."""
+    return with_symbols(" = ".join(_sides(Term.asked(document.query), formula, document.dataset_names, latex=True)))
+
+
+def derivation_text(document: Document, formula: Formula, steps: Sequence[Step]) -> str:
+    lines = []
+    for number, step in enumerate(steps, start=1):
+        lines.append(f"{number}. {' = '.join(_sides(step.term, step.result, document.dataset_names, latex=False))}")
+        lines.append(f"   {step.rule.value}{f', since {step.independence}' if step.independence else ''}.")
+    return "\n".join([*lines, f"So {formula_text(document, formula)}\n"])
+
+
+def derivation_latex(document: Document, formula: Formula, steps: Sequence[Step]) -> str:
+    """A numbered list for the body of a document that loads amsmath."""
+    items = []
+    for step in steps:
+        since = f", since {_independence(step.independence)}" if step.independence else ""
+        equation = " = ".join(_sides(step.term, step.result, document.dataset_names, latex=True))
+        items += [rf"  \item {latex_text(step.rule.value)}{since}:", rf"    \[ {equation} \]"]
+    listing = [r"\begin{enumerate}", *items, r"\end{enumerate}"] if items else []
+    lines = [r"% Needs \usepackage{amsmath}.", *listing, rf"So \[ {formula_latex(document, formula)} \]"]
+    return with_symbols("\n".join(lines) + "\n")
+
+
+def _sides(term: Term, result: Formula, dataset_names: Names, *, latex: bool) -> tuple[str, str]:
+    printer = to_latex if latex else to_text
+    return printer(term, dataset_names), printer(result, dataset_names, free_variables(term))
+
+
+def _independence(claim: Independence) -> str:
+    def names(group: Names) -> str:
+        return ", ".join(map(_latex_name, group))
+
+    given = rf" \mid {names(claim.given)}" if claim.given else ""
+    cuts = ((r"\overline", claim.cut_into), (r"\underline", claim.cut_out_of))
+    marks = r"\,".join(f"{line}{{{names(group)}}}" for line, group in cuts if group)
+    return (
+        rf"$({names(claim.left)} \perp\!\!\!\perp {names(claim.right)}{given})$ in $G{f'_{{{marks}}}' * bool(marks)}$"
+    )
+
+
+def _latex_name(name: str) -> str:
+    return to_latex(Term((name,))).removeprefix("P(").removesuffix(")")
