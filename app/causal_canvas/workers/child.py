@@ -25,7 +25,8 @@ def work(connection: Connection) -> None:
     """Says that it is ready, then answers each order with any number of items, and then "done" or "failed"."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group, and the server does the stopping.
     Thread(target=_end_with_server, daemon=True).start()
-    import_module(PRELOAD)  # Done already, except on Windows, which can't fork.
+    with suppress(ImportError):  # The job that needs a broken module will report it.
+        import_module(PRELOAD)  # Done already, except on Windows, which can't fork.
     with suppress(EOFError, ConnectionError):
         connection.send(("ready", ""))
         while True:
