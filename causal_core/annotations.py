@@ -15,6 +15,8 @@ Cost: TypeAlias = Annotated[float, Meta(ge=0, le=1e12)]
 Strength: TypeAlias = Annotated[float, Meta(ge=-5, le=5)]
 Limit: TypeAlias = Literal["unmeasurable", "not_randomisable", "only_selected", "not_addable"]
 Design: TypeAlias = Literal["survey", "census", "trial", "volunteer_trial", "cohort", "case_control", "elsewhere"]
+Task: TypeAlias = Literal["block", "recoverable", "collect", "derive"]
+Topic: TypeAlias = Literal["confounding", "selection", "transport"]
 
 
 class _Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -51,10 +53,19 @@ class Card(Dataset, frozen=True):
     size: Annotated[int, Meta(ge=1, le=MAX_SAMPLE_SIZE)] = 1_000
 
 
+class Practice(_Stored, frozen=True):
+    """What a generated exercise was made from."""
+
+    topic: Topic = "confounding"
+    level: Annotated[int, Meta(ge=1, le=3)] = 1
+    seed: Annotated[int, Meta(ge=0, le=10**9)] = 1
+
+
 class Lesson(_Stored, frozen=True):
     """Text that goes with a study. With a `task`, the study opens as an exercise."""
 
     text: str = ""
     try_this: str = ""
     source: str = ""
-    task: Literal["block", "recoverable", "collect", "derive"] | None = None
+    task: Task | None = None
+    practice: Practice | None = None

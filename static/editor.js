@@ -38,6 +38,7 @@ export function render({ model, el }) {
 
   const session = openSession(model, {
     onFrame({ scene, page, ...regions }) {
+      const modeChanged = page && page.mode !== root.dataset.mode;
       if (page) {
         root.dataset.mode = page.mode;
         part("announcement").textContent = page.announcement;
@@ -46,6 +47,7 @@ export function render({ model, el }) {
       }
       if (scene) canvas.show(scene);
       for (const [name, html] of Object.entries(regions)) morph(part(name), html);
+      if (modeChanged) canvas.reset();
       if ("dialog" in regions) dialog.refresh();
       canvas.setPicking(root.querySelector("[data-pick]") !== null);
       spotlights.refresh();
@@ -69,7 +71,6 @@ export function render({ model, el }) {
     undo: () => session.undo(),
     redo: () => session.redo(),
     theme: toggleTheme,
-    fit: () => canvas.reset(),
     copy_link: (button) => copy(button.parentElement?.querySelector("input")?.value ?? "", "Link copied.", toast),
   });
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ EXPORT_FORMATS = ("json", "dagitty", "dot", "tikz", "svg", "lines", "python", "r
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # The matrices are tiny, and BLAS threads only slow them.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     arguments = _parser().parse_args((sys.argv[1:] if argv is None else argv) or ["serve"])

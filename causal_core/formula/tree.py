@@ -11,7 +11,7 @@ from causal_core.data import Dataset, Query
 from causal_core.diagram import Names
 
 
-class _Node(Struct, frozen=True, cache_hash=True):
+class _Node(Struct, frozen=True, cache_hash=True, tag=True, omit_defaults=True):
     def __str__(self) -> str:
         from causal_core.formula.printing import to_text  # The printers import this module.
 

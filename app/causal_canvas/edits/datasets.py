@@ -21,7 +21,7 @@ CardRole: TypeAlias = Literal["measured", "do", "given", "selecting", "differing
 _OWN_ROLES = ("measured", "do", "given")
 
 
-class _CardEdit(Edit, frozen=True):
+class CardEdit(Edit, frozen=True):
     index: int
 
     def card(self, document: Document) -> Card:
@@ -35,21 +35,21 @@ class _CardEdit(Edit, frozen=True):
         return replace(document, data=tuple(cards))
 
 
-class RenameDataset(_CardEdit, frozen=True):
+class RenameDataset(CardEdit, frozen=True):
     name: str = ""
 
     def apply(self, document: Document) -> Document:
         return self.change(document, name=self.name.strip())
 
 
-class SwitchDataset(_CardEdit, frozen=True):
+class SwitchDataset(CardEdit, frozen=True):
     on: bool
 
     def apply(self, document: Document) -> Document:
         return self.change(document, enabled=self.on)
 
 
-class RemoveDataset(_CardEdit, frozen=True):
+class RemoveDataset(CardEdit, frozen=True):
     def apply(self, document: Document) -> Document:
         self.card(document)
         # The rest keep the names that they were shown with.
@@ -57,7 +57,7 @@ class RemoveDataset(_CardEdit, frozen=True):
         return replace(document, data=(*cards[: self.index], *cards[self.index + 1 :]))
 
 
-class SetDatasetPopulation(_CardEdit, frozen=True):
+class SetDatasetPopulation(CardEdit, frozen=True):
     """An empty `population` is the target."""
 
     population: str = ""
@@ -66,7 +66,7 @@ class SetDatasetPopulation(_CardEdit, frozen=True):
         return self.change(document, population=self.population or None)
 
 
-class SetSelectedBy(_CardEdit, frozen=True):
+class SetSelectedBy(CardEdit, frozen=True):
     indicator: str
     on: bool = True
 
@@ -75,7 +75,7 @@ class SetSelectedBy(_CardEdit, frozen=True):
         return self.change(document, selected=(*others, self.indicator) if self.on else others)
 
 
-class MeasureAll(_CardEdit, frozen=True):
+class MeasureAll(CardEdit, frozen=True):
     on: bool
 
     def apply(self, document: Document) -> Document:
@@ -84,7 +84,7 @@ class MeasureAll(_CardEdit, frozen=True):
         return self.change(document, measured=tuple(free) if self.on else ())
 
 
-class ToggleInDataset(_CardEdit, frozen=True):
+class ToggleInDataset(CardEdit, frozen=True):
     role: CardRole
     name: str = ""
 

@@ -14,7 +14,7 @@ from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.state import ViewState
 from causal_core.words import listed as listed
 
-Command: TypeAlias = Literal["new", "open", "undo", "redo", "theme", "copy_link", "fit"]
+Command: TypeAlias = Literal["new", "open", "undo", "redo", "theme", "copy_link"]
 """What the page does without the server."""
 Action: TypeAlias = Edit | Request | ViewState | Command
 Attributes: TypeAlias = Mapping[str, str | int | bool | None]

@@ -15,7 +15,7 @@ def render(title: str, text_shown: bool, exercise: bool) -> h.Node:
     editing = [
         toggle("Text", text_shown, TextPane(not text_shown), kind="button quiet"),
         button("Export", act(OpenDialog("export")), kind="quiet"),
-        button("Present", act(Presenting(on=True), "fit"), kind="quiet"),
+        button("Present", act(Presenting(on=True)), kind="quiet"),
         button("Share", act(OpenDialog("share")), kind="primary"),
     ]
     return [
