@@ -172,24 +172,24 @@ async def test_work_is_ended_at_its_time_limit(visitor, _):
     assert (result.state, result.problem) == ("failed", "This took longer than its limit of 0.2 seconds.")
 
 
-@with_pool(Capacity(job_megabytes=250))
+@with_pool(Capacity(job_megabytes=50))
 async def test_work_is_ended_at_its_memory_limit(visitor, folder):
-    result = await visitor().until(stream(jobs.hoard, 260, folder / "never"))
+    result = await visitor().until(stream(jobs.hoard, 60, folder / "never"))
     assert (result.state, result.problem) == ("failed", TOO_LARGE)
 
 
-@with_pool(Capacity(quick_seconds=0.01, total_megabytes=290))
+@with_pool(Capacity(quick_seconds=0.01, total_megabytes=80))
 async def test_searches_that_do_not_fit_together_take_turns(visitor, folder):
     ann, bob = visitor(), visitor()
-    first, second = stream(jobs.hoard, 150, folder / "gate"), stream(jobs.hoard, 151, folder / "gate")
+    first, second = stream(jobs.hoard, 50, folder / "gate"), stream(jobs.hoard, 51, folder / "gate")
     pid = await ann.first_item(first)
     bob.draw(second)
-    job = bob.pool.find((jobs.hoard, (151, folder / "gate"), True))
+    job = bob.pool.find((jobs.hoard, (51, folder / "gate"), True))
     while job.megabytes < Capacity().job_megabytes:
         await asyncio.sleep(0.01)
     (folder / "gate").touch()
-    assert (await ann.until(first)).value == (pid, "opened", 150_000_000)
-    assert (await bob.until(second)).value[1:] == ("opened", 151_000_000)
+    assert (await ann.until(first)).value == (pid, "opened", 50_000_000)
+    assert (await bob.until(second)).value[1:] == ("opened", 51_000_000)
 
 
 @with_pool()

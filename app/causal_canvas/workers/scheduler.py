@@ -23,7 +23,7 @@ from causal_core.limits import DEFAULT_BUDGET
 _CORES = min(os.cpu_count() or 1, 8)
 _WATCH_SECONDS = 0.04
 _RETRIES = 2
-_INTERPRETER_MEGABYTES = 150
+_SLACK_MEGABYTES = 100
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,9 @@ class Capacity:
     quick_seconds: float = 0.15
     long_seconds: float = 2
     """Both are processor time."""
-    job_megabytes: float = DEFAULT_BUDGET.megabytes + _INTERPRETER_MEGABYTES
-    total_megabytes: float = 1_500
+    job_megabytes: float = DEFAULT_BUDGET.megabytes + _SLACK_MEGABYTES
+    total_megabytes: float = 1_300
+    """Both are beyond what idle workers hold, which is mostly shared."""
     result_bytes: int = 50_000_000
 
 
@@ -43,6 +44,7 @@ class _Run:
     job: Job
     started: float
     processor_before: float
+    megabytes_before: float
     megabytes: float = 0
 
 
@@ -86,7 +88,7 @@ class Scheduler:
             worker = self._idle.pop()
             self._waiting.remove(job)
             job.items, job.size = [], 0
-            self._running[worker] = _Run(job, monotonic(), worker.usage()[0], job.megabytes)
+            self._running[worker] = _Run(job, monotonic(), *worker.usage(), job.megabytes)
             if job.slow:
                 worker.give_way()
             worker.run(job.order)
@@ -162,17 +164,22 @@ class Scheduler:
         self._watch = None
         for worker, run in tuple(self._running.items()):
             self._inspect(worker, run)
-        slow = self._slow_runs()
-        if len(slow) > 1 and sum(run.megabytes for run in slow) > self._capacity.total_megabytes:
-            largest = max(slow, key=lambda run: run.megabytes)
-            youngest = max((run for run in slow if run.megabytes > largest.megabytes / 2), key=lambda run: run.started)
-            youngest.job.megabytes = self._capacity.job_megabytes  # It was still growing, so wait for ample room.
-            self._postpone(self._end(next(worker for worker, run in self._running.items() if run is youngest)))
+        self._relieve_memory()
         self._dispatch()
+
+    def _relieve_memory(self) -> None:
+        """When jobs don't fit together, the youngest large one waits its turn."""
+        held = sum(run.megabytes for run in self._running.values())
+        if held > self._capacity.total_megabytes and len(self._running) > 1:
+            large = [worker for worker, run in self._running.items() if run.megabytes > held / len(self._running) / 2]
+            job = self._end(large[-1])
+            job.slow, job.megabytes = True, self._capacity.job_megabytes  # It was still growing.
+            self._postpone(job)
 
     def _inspect(self, worker: Worker, run: _Run) -> None:
         job, elapsed = run.job, monotonic() - run.started
-        processor, run.megabytes = worker.usage()
+        processor, megabytes = worker.usage()
+        run.megabytes = megabytes - run.megabytes_before
         job.megabytes = max(job.megabytes, run.megabytes)
         allowance = self._capacity.quick_seconds
         slow = job.slow or processor - run.processor_before > allowance or elapsed > 10 * allowance
