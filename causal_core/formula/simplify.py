@@ -5,8 +5,9 @@ Inside, a formula is a fraction of factors, and equal factors are one object, so
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TypeAlias
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple, TypeAlias
 
 from causal_core.formula.simplify_factors import Factor, Factors, Reading, Total
 from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term, product, ratio, summed
@@ -17,20 +18,61 @@ from causal_core.study import Study
 Fraction: TypeAlias = tuple[list[Factor], list[Factor]]
 
 
+class Length(NamedTuple):
+    factors: int
+    symbols: int
+
+
 def simplify(formula: Formula, study: Study) -> Formula:
     """An equal formula with no more factors. Each term must be read from one of the study's datasets."""
     return simplified(formula, Problem.of(study))
 
 
 def simplified(formula: Formula, problem: Problem) -> Formula:
-    return _Simplifier(problem).simplified(formula)
+    """The formula itself, if all that would change is the order of factors and names."""
+    shortest = _Simplifier(problem).simplified(formula)
+    return formula if length(formula) == length(shortest) and _shape(formula) == _shape(shortest) else shortest
 
 
 def simplify_alike(one: Formula, other: Formula, study: Study) -> bool:
     """Whether the two formulas simplify to the same one, which proves them equal."""
     simplifier = _Simplifier(Problem.of(study))
     shortest = simplifier.simplified(one)
-    return shortest == other or shortest == simplifier.simplified(other)
+    return _shape(shortest) in (_shape(other), _shape(simplifier.simplified(other)))
+
+
+def length(formula: Formula) -> Length:
+    """As printed. It takes time in proportion to the distinct parts, which may be far fewer."""
+    lengths: dict[Formula, Length] = {}
+
+    def measured(part: Formula) -> Length:
+        if isinstance(part, Term):
+            return Length(1, len(part.outcomes) + len(part.do) + len(part.given))
+        if part not in lengths:
+            inner = [measured(child) for child in _children(part)]
+            lengths[part] = Length(sum(one.factors for one in inner), sum(one.symbols for one in inner))
+        return lengths[part]
+
+    return measured(formula)
+
+
+def _children(formula: Product | Ratio | Sum) -> tuple[Formula, ...]:
+    if isinstance(formula, Product):
+        return formula.factors
+    return (formula.top, formula.bottom) if isinstance(formula, Ratio) else (formula.body,)
+
+
+def _shape(formula: Formula) -> Hashable:
+    """The same for formulas that differ only in the order of factors and names."""
+    match formula:
+        case Term():
+            return formula.data, frozenset(formula.outcomes), frozenset(formula.given)
+        case Product(factors):
+            return frozenset(Counter(map(_shape, factors)).items())
+        case Ratio(top, bottom):
+            return "/", _shape(top), _shape(bottom)
+        case Sum(over, body):
+            return frozenset(over), _shape(body)
 
 
 class _Simplifier:
@@ -41,7 +83,14 @@ class _Simplifier:
         self._written: dict[Factor, Formula] = {}
 
     def simplified(self, formula: Formula) -> Formula:
-        return self._polished(0, *self._fraction(formula))
+        formula = self._polished(0, *self._fraction(formula))
+        # Merging can make two sums alike, which another pass then cancels.
+        while length(formula).factors > 4:
+            again = self._polished(0, *self._fraction(formula))
+            if length(again) >= length(formula):
+                break
+            formula = again
+        return formula
 
     def _fraction(self, formula: Formula) -> Fraction:
         """The formula with all cancelled and summed that can be. Other merges wait, as they could block those."""
@@ -125,7 +174,7 @@ class _Simplifier:
         return summed(self.calculus.graph.names_of(over), ratio(self._product(top), self._product(bottom)))
 
     def _product(self, factors: list[Factor]) -> Formula:
-        return product([self._write(factor) for factor in sorted(factors, key=_reading_order)])
+        return product([self._write(factor) for factor in _reading_order(factors)])
 
     def _write(self, factor: Factor) -> Formula:
         if factor not in self._written:
@@ -161,6 +210,13 @@ def _lacking(factors: list[Factor], variables: NodeSet) -> list[Factor]:
     return [factor for factor in factors if not factor.free & variables]
 
 
-def _reading_order(factor: Factor) -> tuple[int, int]:
-    """Effects before their causes, and sums last, as textbooks write it."""
-    return (0, -factor.prob.outcomes) if isinstance(factor, Reading) else (1, factor.serial)
+def _reading_order(factors: list[Factor]) -> list[Factor]:
+    """Each term before those that give its conditions, and sums last, as textbooks write it."""
+    waiting = sorted((f for f in factors if isinstance(f, Reading)), key=lambda reading: -reading.prob.outcomes)
+    ordered: list[Factor] = []
+    while waiting:
+        conditions = 0
+        for reading in waiting:
+            conditions |= reading.free & ~reading.prob.outcomes
+        ordered.append(waiting.pop(next((i for i, r in enumerate(waiting) if not r.prob.outcomes & conditions), 0)))
+    return ordered + [factor for factor in factors if isinstance(factor, Total)]

@@ -12,7 +12,7 @@ from msgspec import Struct
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Diagram
 from causal_core.formula.tree import Term
-from causal_core.graph import NodeSet, closure
+from causal_core.graph import NodeSet, neighbours
 
 
 class Prob(Struct, frozen=True, gc=False):
@@ -52,6 +52,9 @@ class Calculus:
         self.differing: dict[str | None, NodeSet] = {name: graph.set_of(nodes) for name, nodes in diagram.populations}
         self.differing[None] = 0
         self._essences: dict[Prob, Essence] = {}
+        self._ancestry: list[NodeSet] = []
+        for v, parents in enumerate(graph.parents):
+            self._ancestry.append(1 << v | neighbours(self._ancestry, parents))
 
     def asked(self, query: Query) -> Prob:
         set_of = self.graph.set_of
@@ -79,7 +82,17 @@ class Calculus:
 
     def causes(self, nodes: NodeSet, do: NodeSet) -> NodeSet:
         """The nodes and their ancestors, once `do` is set."""
-        return closure(self.graph.parents, nodes, ~do)
+        parents, ancestry = self.graph.parents, self._ancestry
+        found = 0
+        while nodes:
+            v = nodes.bit_length() - 1
+            if ancestry[v] & do:
+                found |= 1 << v
+                nodes = (nodes | parents[v] & ~do) & ~found
+            else:
+                found |= ancestry[v]
+                nodes &= ~found
+        return found
 
     def entangled(self, seeds: NodeSet, within: NodeSet, seen: NodeSet) -> tuple[NodeSet, NodeSet]:
         """All that arcs and unseen causes tie to the seeds, and the parents of those from outside.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from causal_core.criteria.pair_step import is_adjustment
 from causal_core.diagram import Diagram
 from causal_core.formula.tree import Term, terms
 from causal_core.identify.identities import follows_by_probability, splits_into_districts
@@ -53,6 +54,9 @@ def check_step(step: Step, study: Study) -> Check:
         case Rule.DISTRICTS:
             holds = splits_into_districts(term, result, diagram)
             reason = "Each factor must be whole districts of the outcomes, with all their direct causes set."
+        case Rule.ADJUSTMENT:
+            holds = is_adjustment(step, study)
+            reason = "This isn't the adjustment formula of a set that meets the adjustment criterion."
         case Rule.SIMPLIFY:
             holds, reason = False, "A simplification can be checked only together with the steps before it."
         case _:

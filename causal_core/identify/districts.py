@@ -14,7 +14,8 @@ from msgspec import Struct
 
 from causal_core.graph import NodeSet
 from causal_core.identify.calculus import Prob
-from causal_core.identify.kernels import Kernel, glued, narrowed, prove_from, spoiled
+from causal_core.identify.gluing import glued, reweighted
+from causal_core.identify.kernels import Kernel, narrowed, prove_from, spoiled
 from causal_core.identify.problem import Problem
 from causal_core.identify.proof import Proof
 from causal_core.limits import Deadline
@@ -25,11 +26,23 @@ MAX_PROJECTIONS = 300
 
 
 class Split(Struct, frozen=True):
-    """`term` is a marginal or conditional of `joint`, which is the product of `districts`."""
+    """`term` is a marginal or conditional of `joint`, which is the product of `districts`. Each has its kernel."""
 
     term: Prob
     joint: Prob
-    districts: tuple[Prob, ...]
+    districts: dict[Prob, Kernel | None]
+
+    def prove(self, proof: Proof) -> None:
+        term, joint = self.term, self.joint
+        if proof.settles(term):
+            return
+        marginal = joint.about(term.outcomes | term.given & ~joint.given)
+        if not proof.settles(marginal):
+            for district, kernel in self.districts.items():
+                prove_from(kernel, district, proof)
+            proof.add(Rule.DISTRICTS, joint, *self.districts)
+            proof.add(Rule.MARGINALISE, marginal, joint)
+        proof.add(Rule.CONDITION, term, marginal)
 
 
 class Districts:
@@ -49,29 +62,24 @@ class Districts:
         found = self._search(term)
         if found is None and self._may_glue:
             self._may_glue = False
-            if more := glued(self.problem):
+            if more := list(glued(self.problem, self._deadline)):
                 self._kernels += more
                 self._suppliers = {district: kernel for district, kernel in self._suppliers.items() if kernel}
                 found = self._search(term)
-        return found
+        return found or next(self.reweightings(term), None)
+
+    def reweightings(self, term: Prob) -> Iterator[Split]:
+        """Ways to get the term whole, as one sum over a chain of conditionals from several datasets."""
+        if len(self.problem.sources) > 1:
+            term = self.calculus.plainest(term)
+            for kernel in reweighted(self.problem, term, self._deadline):
+                yield Split(term, term, {term: kernel})
 
     def unsupplied(self, term: Prob) -> Prob | None:
         """A district of the term that no dataset supplies, with every measured variable kept."""
         term = self.calculus.plainest(term)
         joint = self._widest(term, term.given & self.calculus.indicators)
         return next((district for district in self._districts(joint) if not self._supplier(district)), None)
-
-    def prove(self, split: Split, proof: Proof) -> None:
-        term, joint = split.term, split.joint
-        if proof.settles(term):
-            return
-        marginal = joint.about(term.outcomes | term.given & ~joint.given)
-        if not proof.settles(marginal):
-            for district in split.districts:
-                prove_from(self._suppliers[district], district, proof)
-            proof.add(Rule.DISTRICTS, joint, *split.districts)
-            proof.add(Rule.MARGINALISE, marginal, joint)
-        proof.add(Rule.CONDITION, term, marginal)
 
     def _search(self, term: Prob) -> Split | None:
         selected = term.given & self.calculus.indicators
@@ -95,8 +103,8 @@ class Districts:
                 break
             hidden = heappop(queue)[2]
             joint = widest.about(widest.outcomes & ~hidden)
-            districts = tuple(self._districts(joint))
-            failing = [district for district in districts if not self._supplier(district)]
+            districts = {district: self._supplier(district) for district in self._districts(joint)}
+            failing = [district for district, kernel in districts.items() if kernel is None]
             if not failing:
                 return Split(term, joint, districts)
             for more in min((self._remedies(district, optional) for district in failing), key=len):

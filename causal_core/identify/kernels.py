@@ -9,9 +9,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from causal_core.graph import NodeSet, members, neighbours
+from causal_core.graph import NodeSet, neighbours
 from causal_core.identify.calculus import Calculus, Essence, Prob, could_supply
-from causal_core.identify.problem import Problem
 from causal_core.identify.proof import Proof
 from causal_core.steps import Rule
 
@@ -65,22 +64,6 @@ def _runs(chosen: NodeSet, among: NodeSet) -> Iterator[NodeSet]:
         run = chosen & ((later & -later) - 1)
         yield run
         chosen ^= run
-
-
-def glued(problem: Problem) -> list[Kernel]:
-    """Each dataset's joint, extended by the variables whose distribution given it another dataset supplies."""
-    calculus, kernels = problem.calculus, []
-    for source in problem.sources.values():
-        chunks, known, before = [source.outcomes], source.outcomes, 0
-        while known != before:
-            before = known
-            for v in members(problem.measured & ~(known | source.do | source.given)):
-                if problem.reading(calculus.essence(source.about(1 << v, known))):
-                    chunks.append(1 << v)
-                    known |= 1 << v
-        if len(chunks) > 1:
-            kernels.append(Kernel(source.about(known), tuple(chunks)))
-    return kernels
 
 
 def prove_from(kernel: Kernel | None, term: Prob, proof: Proof) -> None:

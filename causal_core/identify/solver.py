@@ -9,17 +9,15 @@ from msgspec import structs
 
 from causal_core.answer import Answer, Verdict
 from causal_core.criteria.named import named_answer
-from causal_core.formula.simplify import simplified
 from causal_core.formula.tree import Term
 from causal_core.graph import NodeSet
 from causal_core.identify.districts import Districts
 from causal_core.identify.narration import steps_of
 from causal_core.identify.problem import Problem
-from causal_core.identify.proof import Proof
 from causal_core.identify.saturation import Saturation, TermSpace
 from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_for
+from causal_core.identify.shortening import Derivation, from_saturation, from_split, shortened
 from causal_core.identify.theorems import impossibility
-from causal_core.identify.tracing import trace
 from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
 from causal_core.limits import DEFAULT_BUDGET, Budget, Deadline
 from causal_core.steps import Rule, Step
@@ -91,15 +89,7 @@ class _Attempt:
 
     def _by_districts(self) -> Answer | None:
         split = self.districts.split(self.problem.goal)
-        if split is None:
-            return None
-        proof = Proof(self.problem)
-        self.districts.prove(split, proof)
-        reason = (
-            "No single adjustment does it, but the question splits into parts (districts: variables tied by hidden "
-            "causes), and the data give each part."
-        )
-        return self._derived(proof, "District algorithm", reason)
+        return self._derived(from_split(self.problem, split)) if split else None
 
     def _scopes(self) -> Iterator[NodeSet]:
         problem = self.problem
@@ -124,19 +114,20 @@ class _Attempt:
         if reached is False:
             self.exhausted = scope == problem.named
             self.widest_searched = (scope & ~problem.calculus.indicators).bit_count()
-        if not reached:
-            return None
-        proof = Proof(problem)
-        trace(saturation, self.districts, proof)
-        reason = "No standard recipe applies, but a search through the rules of do-calculus found a formula."
-        return self._derived(proof, "Do-calculus search", reason)
+        return self._derived(from_saturation(saturation, self.districts)) if reached else None
 
-    def _derived(self, proof: Proof, method: str, reason: str) -> Answer:
-        raw, asked = proof.formula(), Term.asked(self.study.query)
-        formula = simplified(raw, self.problem)
-        steps = steps_of(proof, asked) if self.with_steps else []
-        if steps and formula != raw:
+    def _derived(self, derivation: Derivation) -> Answer:
+        derivation, asked = shortened(derivation, self.deadline), Term.asked(self.study.query)
+        formula = derivation.formula
+        steps = steps_of(derivation.proof, asked) if self.with_steps else []
+        if steps and formula != derivation.raw:
             steps.append(Step(Rule.SIMPLIFY, asked, formula))
+        if derivation.searched:
+            method = "Do-calculus search"
+            reason = "No standard recipe applies, but a search through the rules of do-calculus found a formula."
+        else:
+            method = "District algorithm"
+            reason = "No standard recipe applies, but the question splits into smaller parts, and the data give each."
         return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps))
 
     def _refuted(self, share: float) -> Answer:

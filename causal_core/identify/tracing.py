@@ -30,7 +30,7 @@ def _prove(term: Prob, saturation: Saturation, districts: Districts, proof: Proo
         return
     # The district algorithm's formulas are the tidier, so it takes over wherever it can.
     if split := districts.split(term):
-        districts.prove(split, proof)
+        split.prove(proof)
         return
 
     def cost(move: Move) -> int:

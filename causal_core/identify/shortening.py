@@ -1,0 +1,99 @@
+"""The search for a shorter formula, once one is known: by another method, or with fewer variables or datasets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from causal_core.formula.simplify import Length, length, simplified
+from causal_core.formula.tree import Formula, terms
+from causal_core.graph import NodeSet, members
+from causal_core.identify.districts import Districts, Split
+from causal_core.identify.problem import Problem
+from causal_core.identify.proof import Proof
+from causal_core.identify.saturation import Saturation, TermSpace
+from causal_core.identify.scopes import seconds_for
+from causal_core.identify.tracing import trace
+from causal_core.limits import Deadline
+
+_SHORT_ENOUGH = 3
+"""Factors, as in the front-door formula."""
+_EFFORT = 250
+"""Trials times variables. A count, not a time, so that the same study always gets the same formula."""
+_RETRACE_SECONDS = 0.002
+
+
+class Derivation(Struct, frozen=True):
+    """`raw` is the proof's formula, and `formula` its simplification. `searched` if it took an exhaustive search."""
+
+    proof: Proof
+    raw: Formula
+    formula: Formula
+    length: Length
+    searched: bool
+
+
+def from_split(problem: Problem, split: Split) -> Derivation:
+    proof = Proof(problem)
+    split.prove(proof)
+    return _finished(proof, searched=False)
+
+
+def from_saturation(saturation: Saturation, districts: Districts) -> Derivation:
+    proof = Proof(districts.problem)
+    trace(saturation, districts, proof)
+    return _finished(proof, searched=True)
+
+
+def _finished(proof: Proof, searched: bool) -> Derivation:
+    raw = proof.formula()
+    formula = simplified(raw, proof.problem)
+    return Derivation(proof, raw, formula, length(formula), searched)
+
+
+def shortened(best: Derivation, deadline: Deadline) -> Derivation:
+    """Greedy: keep each change that gives a formula no longer than the last, and start again from it."""
+    problem, effort = best.proof.problem, _EFFORT
+    used = _variables(best)
+    if (problem.measured & ~used).bit_count() > _SHORT_ENOUGH or best.length.factors > _SHORT_ENOUGH:
+        best = _better(best, problem.using(used), deadline)
+    tried: set[NodeSet | tuple[int]] = set()
+    while best.length.factors > _SHORT_ENOUGH and not deadline.passed:
+        change, trial = next((pair for pair in _trials(best) if pair[0] not in tried), (0, None))
+        if trial is None or (effort := effort - trial.size) < 0:
+            break
+        tried.add(change)
+        best = _better(best, trial, deadline)
+    return best
+
+
+def _trials(best: Derivation) -> Iterator[tuple[NodeSet | tuple[int], Problem]]:
+    problem = best.proof.problem
+    goal = problem.goal
+    for v in members(_variables(best) & ~(goal.outcomes | goal.do | goal.given)):
+        yield 1 << v, problem.using(~(1 << v))
+    if len(problem.sources) > 1:
+        for index in problem.sources:
+            yield (index,), Problem(problem.calculus, goal, {i: s for i, s in problem.sources.items() if i != index})
+
+
+def _better(best: Derivation, problem: Problem, deadline: Deadline) -> Derivation:
+    districts = Districts(problem, deadline)
+    found = []
+    if split := districts.split(problem.goal):
+        found = [from_split(problem, split)]
+        if found[0].length.factors > _SHORT_ENOUGH:
+            found += [from_split(problem, other) for other in islice(districts.reweightings(problem.goal), 2)]
+    elif best.searched and seconds_for(problem, problem.named) <= _RETRACE_SECONDS:
+        saturation = Saturation(TermSpace(problem.calculus, problem.named), problem.sources.values(), problem.relevant)
+        if saturation.reaches(problem.goal, deadline):
+            found = [from_saturation(saturation, districts)]
+    return min((*found, best), key=lambda derivation: derivation.length)
+
+
+def _variables(derivation: Derivation) -> NodeSet:
+    problem = derivation.proof.problem
+    names = {name for term in terms(derivation.formula) for name in (*term.outcomes, *term.given)}
+    return problem.calculus.graph.set_of(names) | problem.goal.outcomes | problem.goal.do | problem.goal.given
