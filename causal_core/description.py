@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from causal_core.document import Document
-from causal_core.wording import listed
+from causal_core.words import listed
 
 
 def describe(document: Document) -> list[str]:

@@ -1,0 +1,130 @@
+/** The canvas. It draws Python's scene, and turns gestures and keys into edits. */
+
+import { Board } from "static/canvas/board.js";
+import { Camera } from "static/canvas/camera.js";
+import { html, setAttributes, setText } from "static/canvas/dom.js";
+import { Drawing } from "static/canvas/drawing.js";
+import { helpDialog } from "static/canvas/help.js";
+import { Keys } from "static/canvas/keys.js";
+import { Naming } from "static/canvas/naming.js";
+import { Pointer } from "static/canvas/pointer.js";
+import { SelectionBar, Toolbar } from "static/canvas/toolbars.js";
+import { TOOLS } from "static/canvas/tools.js";
+
+/** @import { Host, Scene, Spotlight } from "static/canvas/types.js" */
+
+const GRID = 24;
+
+/**
+ * Fills `element`, which must be positioned and have a size.
+ * @param {HTMLElement} element
+ * @param {Host} host
+ */
+export function mountCanvas(element, host) {
+  const canvas = new Canvas(element, host);
+  const { board } = canvas;
+  return {
+    /** @param {Scene} scene */
+    show: (scene) => canvas.show(scene),
+    /** @param {Spotlight | null} spotlight */
+    spotlight: (spotlight) => board.set({ spotlight }),
+    /** While true, a click on a node goes to `host.pick`. @param {boolean} picking */
+    setPicking: (picking) => canvas.setMode("picking", picking),
+    /** While true, nothing can be drawn, though conditioning still works. @param {boolean} locked */
+    setLocked: (locked) => canvas.setMode("locked", locked),
+    /** Another study is showing. */
+    reset: () => canvas.reset(),
+  };
+}
+
+export class Canvas {
+  element = html("div", { class: "canvas" });
+  drawing = new Drawing();
+  help = helpDialog();
+  #hint = html("p", { class: "canvas-hint", "aria-live": "polite" });
+  #description = html("p", { id: "canvas-description", hidden: true });
+  #bars;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Host} host
+   */
+  constructor(parent, host) {
+    this.host = host;
+    /** @type {Board} */
+    this.board = new Board(host, () => this.#draw());
+    /** @type {Camera} */
+    this.camera = new Camera(this.element, () => this.#draw());
+    this.naming = new Naming(this.board, this.camera, this.drawing);
+    /** @type {Pointer} */
+    this.pointer = new Pointer(this);
+    new Keys(this);
+    this.#bars = [new Toolbar(this, "tools", "Tools"), new SelectionBar(this), new Toolbar(this, "view", "View")];
+    const [tools, ...bars] = this.#bars.map((bar) => bar.element);
+    setAttributes(this.drawing.element, { "aria-label": "Causal diagram", "aria-describedby": this.#description.id });
+    const { drawing, naming, help } = this;
+    this.element.append(tools, drawing.element, naming.element, ...bars, this.#hint, this.#description, help);
+    parent.append(this.element);
+    new ResizeObserver(() => {
+      this.camera.measure();
+      if (this.camera.fitted) this.fit();
+      else this.#draw();
+    }).observe(this.element);
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    const before = this.board.picture.nodes;
+    this.board.show(scene);
+    setText(this.#description, scene.description);
+    // A node that came from elsewhere, such as a one-click design, mustn't arrive out of sight.
+    const unseen = scene.nodes.some((node) => !before.has(node.name) && !this.camera.shows(node));
+    const outgrown = this.camera.fitted && scene.nodes.some((node) => !sameSpot(node, before.get(node.name)));
+    if ((unseen || outgrown) && !this.board.busy) this.fit();
+  }
+
+  /** @type {(mode: "picking" | "locked", on: boolean) => void} */
+  setMode(mode, on) {
+    if (this.board[mode] === on) return;
+    if (on && mode === "locked") this.#interrupt();
+    this.board[mode] = on;
+    if (on) this.board.select([]);
+    this.board.useTool(on ? "select" : this.board.tool);
+  }
+
+  reset() {
+    this.#interrupt();
+    this.board.reset();
+    this.fit();
+  }
+
+  fit() {
+    this.camera.measure();
+    this.camera.fit(this.drawing.bounds());
+  }
+
+  #interrupt() {
+    this.pointer.cancel();
+    this.naming.cancel();
+  }
+
+  #draw() {
+    const { board, camera } = this;
+    this.drawing.draw(board, camera);
+    this.naming.place();
+    for (const bar of this.#bars) bar.update();
+    setText(this.#hint, board.spotlight?.caption || TOOLS[board.tool].hint(this));
+    // The dots thin out as the view widens, so that they stay a texture.
+    const grid = GRID * camera.zoom * 2 ** Math.max(0, Math.ceil(-Math.log2(camera.zoom * 1.5)));
+    setAttributes(this.element, {
+      style: `background-size: ${grid}px ${grid}px; background-position: ${camera.x}px ${camera.y}px`,
+      "data-tool": board.tool,
+      "data-on-rim": Boolean(board.hover?.rim),
+      "data-picking": board.picking,
+      "data-locked": board.locked,
+    });
+  }
+}
+
+/** @type {(one: { x: number, y: number }, other?: { x: number, y: number }) => boolean} */
+const sameSpot = (one, other) => one.x === other?.x && one.y === other.y;

@@ -1,0 +1,160 @@
+/** The field in which a node is named, in the node's own place. */
+
+import { html, setAttributes, setText } from "static/canvas/dom.js";
+import { clamp, dot } from "static/canvas/geometry.js";
+import { icon } from "static/canvas/icons.js";
+import { suggestedName } from "static/canvas/picture.js";
+
+/** @import { Board } from "static/canvas/board.js" */
+/** @import { Camera } from "static/canvas/camera.js" */
+/** @import { Drawing } from "static/canvas/drawing.js" */
+/** @import { Box, Edit, Link, NodeKind, Point, SceneNode } from "static/canvas/types.js" */
+
+/**
+ * @typedef {object} Job
+ * @property {Box} box
+ * @property {string} [own] The name that the node has now.
+ * @property {boolean} [deliberate] Whether leaving the field empty takes the suggested name, or makes no node.
+ * @property {(name: string) => Edit} edit
+ * @property {(name: string) => Edit | null} [reuse] What to do in place of `edit` if a node has that name.
+ */
+
+const MAX_NAME_LENGTH = 200;
+const ADD = /** @type {const} */ ({ variable: "add_variable", indicator: "add_indicator", square: "add_population" });
+const PROMPTS = {
+  variable: "Name of the variable",
+  indicator: "Name of the sampling indicator",
+  square: "Name of the source population",
+};
+
+export class Naming {
+  #input = html("input", { type: "text", dir: "auto", maxlength: MAX_NAME_LENGTH, autocomplete: "off", size: 1 });
+  #done = html("button", { type: "button", "aria-label": "Use this name", tabindex: -1 }, icon("done"));
+  #problem = html("p", { class: "problem", role: "alert" });
+  #sizer = html("span", { class: "sizer" }, this.#input);
+  element = html("div", { class: "canvas-naming", hidden: true }, this.#sizer, this.#done, this.#problem);
+  /** @type {Job | null} */
+  #job = null;
+  #board;
+  #camera;
+  #drawing;
+
+  /**
+   * @param {Board} board
+   * @param {Camera} camera
+   * @param {Drawing} drawing
+   */
+  constructor(board, camera, drawing) {
+    this.#board = board;
+    this.#camera = camera;
+    this.#drawing = drawing;
+    this.#input.addEventListener("input", () => this.#typed());
+    this.#input.addEventListener("blur", () => document.hasFocus() && this.leave());
+    this.#input.addEventListener("keydown", (event) => {
+      if (event.isComposing || !["Enter", "Tab", "Escape"].includes(event.key)) return;
+      event.preventDefault();
+      if (event.key === "Escape") this.cancel();
+      else this.#accept();
+    });
+    this.#done.addEventListener("mousedown", (event) => event.preventDefault());
+    this.#done.addEventListener("click", () => this.#accept());
+  }
+
+  /**
+   * Asks for the name of a new node. A square points at `beside`, and any other node is pointed at by it.
+   * @param {NodeKind} kind
+   * @param {Point} at
+   * @param {{ beside?: SceneNode, arc?: boolean, deliberate?: boolean }} options
+   */
+  create(kind, at, { beside, arc = false, deliberate = false } = {}) {
+    /** @type {Point} */
+    const position = [Math.round(at[0]), Math.round(at[1])];
+    const box = { ...dot(position), width: 96, height: 40, radius: 20 };
+    /** @type {(name: string) => Link[]} */
+    const links = (name) =>
+      beside ? [kind === "square" ? [name, "->", beside.name] : [beside.name, arc ? "<->" : "->", name]] : [];
+    this.#open(kind, suggestedName(this.#board.picture, kind), {
+      box,
+      deliberate,
+      edit: (name) => ({ kind: ADD[kind], name, position, links: links(name) }),
+      reuse: (name) =>
+        beside && beside.name !== name && this.#board.picture.nodes.get(name)?.kind === kind
+          ? { kind: "connect", link: links(name)[0] }
+          : null,
+    });
+    const [from, to] = kind === "square" ? [box, beside] : [beside, box];
+    this.#board.set({ marks: from && to ? { thread: { from, to, arc } } : {} });
+  }
+
+  /** @param {SceneNode} node */
+  rename(node) {
+    const own = node.name;
+    this.#open(node.kind, own, { box: node, own, edit: (to) => ({ kind: "rename", name: own, to }) });
+  }
+
+  get isOpen() {
+    return this.#job !== null;
+  }
+
+  cancel() {
+    this.#close(this.#job?.own);
+  }
+
+  /** Ends the naming because the user has turned to something else. What was typed is kept. */
+  leave() {
+    if (this.#input.value.trim() || this.#job?.deliberate) this.#accept(true);
+    else this.cancel();
+  }
+
+  place() {
+    if (!this.#job) return;
+    const { x, y, width } = this.#camera.toScreen(this.#job.box);
+    const scale = clamp(this.#camera.zoom, 0.9, 2);
+    this.element.style.cssText = `left: ${x}px; top: ${y}px; --scale: ${scale}; --least-width: ${width / scale}px`;
+  }
+
+  /** @type {(kind: NodeKind, suggestion: string, job: Job) => void} */
+  #open(kind, suggestion, job) {
+    this.leave();
+    this.#job = job;
+    this.#camera.fitted = false;
+    this.#camera.reveal(job.box);
+    setAttributes(this.element, { hidden: false, "data-kind": kind });
+    setAttributes(this.#input, { "aria-label": PROMPTS[kind], placeholder: suggestion });
+    this.#input.value = job.own ?? "";
+    this.#typed();
+    this.#board.set({ busy: true, tool: "select", linkingFrom: null });
+    if (job.own === undefined) this.#board.select([]);
+    this.#input.focus({ preventScroll: true });
+    this.#input.select();
+  }
+
+  #typed() {
+    this.#sizer.dataset.text = this.#input.value || this.#input.placeholder;
+    setText(this.#problem, "");
+  }
+
+  #accept(leaving = false) {
+    const job = this.#job;
+    if (!job) return;
+    const name = this.#input.value.replace(/\p{Cc}/gu, " ").trim() || this.#input.placeholder;
+    const taken = name !== job.own && this.#board.picture.nodes.has(name);
+    const reused = taken ? job.reuse?.(name) : null;
+    if (taken && !reused && !leaving) {
+      setText(this.#problem, `There already is a node named “${name}”.`);
+      return;
+    }
+    if (name !== job.own) this.#board.send([reused ?? job.edit(name)]);
+    this.#close(name);
+  }
+
+  /** @param {string} [node] The node to select. */
+  #close(node) {
+    if (!this.#job) return;
+    this.#job = null;
+    if (this.#input.matches(":focus")) this.#drawing.focus({ node });
+    this.element.hidden = true;
+    this.#board.select(node === undefined ? [] : [{ node }]);
+    this.#board.set({ busy: false, marks: {} });
+  }
+}

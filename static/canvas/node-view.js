@@ -1,0 +1,139 @@
+/** One node's SVG: its shape and name, and its caption and badge. */
+
+import { setAttributes, svg } from "static/canvas/dom.js";
+import { framed, grown, overlap } from "static/canvas/geometry.js";
+
+/** @import { Box, Point, Role, SceneNode } from "static/canvas/types.js" */
+/** @typedef {{ frame: boolean, conditioned: boolean, selected: boolean, lit: boolean, badge?: string }} NodeLook */
+
+const LINE_HEIGHT = 18;
+const RING_GAP = 4;
+const POPULATION_COLOURS = 6;
+const KIND_NAMES = { variable: "variable", indicator: "sampling indicator", square: "source population" };
+/** @type {Record<Role, string>} */
+const ROLE_NAMES = {
+  treatment: "treatment",
+  outcome: "outcome",
+  given: "within levels of",
+  selected: "asked about",
+  conditioned: "conditioned on",
+  latent: "latent",
+};
+
+/** @type {(node: SceneNode | undefined) => string | null} */
+export const populationStyle = (node) =>
+  node?.kind === "square" ? `--population: var(--population-${(node.population ?? 0) % POPULATION_COLOURS})` : null;
+
+/**
+ * A rectangle for the box, about the origin unless `placed`.
+ * @param {string} name Its class.
+ * @param {Box} box
+ */
+export function rectangle(name, { x, y, width, height, radius }, placed = false) {
+  const [left, top] = [(placed ? x : 0) - width / 2, (placed ? y : 0) - height / 2];
+  return svg("rect", { class: name, x: left, y: top, width, height, rx: radius });
+}
+
+export class NodeView {
+  element = svg("g", { class: "canvas-node", role: "button", tabindex: -1 });
+  /** Kept outside `element`, so that a node's bounding box is its shape. */
+  labels = svg("g", { class: "canvas-labels" });
+  /** @type {Box} Where links stop. */
+  outline;
+  #node;
+  #look = "";
+  #shape = "";
+  /** @type {SVGTextElement | null} */
+  #caption = null;
+
+  /** @param {SceneNode} node */
+  constructor(node) {
+    this.outline = this.#node = node;
+  }
+
+  /**
+   * @param {SceneNode} node
+   * @param {NodeLook} look
+   * @returns {boolean} Whether anything changed.
+   */
+  update(node, look) {
+    const { frame, conditioned, selected, lit, badge } = look;
+    const lookNow = `${frame} ${conditioned} ${selected} ${lit} ${badge}`;
+    if (node === this.#node && lookNow === this.#look) return false;
+    [this.#node, this.#look] = [node, lookNow];
+
+    const outline = frame ? framed(node) : node;
+    const sides = /** @type {const} */ (["x", "y", "width", "height"]);
+    if (sides.some((side) => outline[side] !== this.outline[side])) this.outline = outline;
+    const place = { transform: `translate(${node.x} ${node.y})`, "data-lit": lit };
+    setAttributes(this.labels, place);
+    setAttributes(this.element, {
+      ...place,
+      "data-node": node.name,
+      "data-kind": node.kind,
+      "data-conditioned": node.roles.includes("conditioned"),
+      "data-roles": node.roles.join(" ") || null,
+      "data-selected": selected,
+      "aria-pressed": String(selected),
+      "aria-label": [node.name, KIND_NAMES[node.kind], ...node.roles.map((role) => ROLE_NAMES[role])].join(", "),
+      style: populationStyle(node),
+    });
+    const shape = JSON.stringify([{ ...node, x: 0, y: 0 }, frame, conditioned, badge]);
+    if (shape !== this.#shape) this.#draw(node, look);
+    this.#shape = shape;
+    return true;
+  }
+
+  get hasCaption() {
+    return this.#caption !== null;
+  }
+
+  /**
+   * Puts the caption on the side of the node where it hides the least.
+   * @param {Point[]} taken Points on the links near the node.
+   */
+  placeCaption(taken) {
+    if (!this.#caption) return;
+    const { x, y, width, height } = this.outline;
+    const length = (this.#caption.textContent?.length ?? 0) * 6.2;
+    const [below, aside, beside] = [height / 2 + 13, length / 2 + 7, width / 2 + length / 2 + 8];
+    const spots = [0, aside, -aside].flatMap((dx) => [below, -below].map((dy) => [dx, dy]));
+    const scored = [...spots, [beside, 0], [-beside, 0]].map(([dx, dy]) => {
+      const box = { x: x + dx, y: y + dy, width: length, height: 14, radius: 0 };
+      return { dx, dy, hidden: taken.filter(([x, y]) => overlap(box, { ...box, x, y, width: 8, height: 2 })).length };
+    });
+    const { dx, dy } = scored.reduce((best, spot) => (spot.hidden < best.hidden ? spot : best));
+    setAttributes(this.#caption, { x: dx, y: dy });
+  }
+
+  /** @type {(node: SceneNode, look: NodeLook) => void} */
+  #draw(node, { frame, conditioned, badge }) {
+    const lines = node.lines.map((line, i) =>
+      svg("tspan", { x: 0, y: (i - (node.lines.length - 1) / 2) * LINE_HEIGHT }, line),
+    );
+    const parts = [
+      rectangle("halo", grown(this.outline, 4)),
+      frame && rectangle("frame", this.outline),
+      rectangle("body", node),
+      node.kind === "indicator" && rectangle("ring", grown(node, -RING_GAP)),
+      svg("text", { class: "name" }, ...lines),
+      node.note && svg("circle", { class: "note", cx: 4 - node.width / 2, cy: 4 - node.height / 2, r: 4 }),
+      node.note && svg("title", {}, node.note),
+    ];
+    this.element.replaceChildren(...parts.flatMap((part) => part || []));
+
+    const roles = node.roles.filter((role) => role !== "conditioned" && role !== "latent");
+    const words = [...roles.map((role) => ROLE_NAMES[role]), ...(conditioned ? [ROLE_NAMES.conditioned] : [])];
+    const caption = node.kind === "square" ? "differs from the target" : words.join(" · ");
+    this.#caption = caption ? svg("text", { class: "caption" }, caption) : null;
+    this.labels.replaceChildren(...[this.#caption, badge && badgeOf(node, badge)].flatMap((part) => part || []));
+  }
+}
+
+/** @type {(node: SceneNode, text: string) => SVGGElement} */
+function badgeOf(node, text) {
+  const width = Math.max(text.length * 7 + 14, 22);
+  const transform = `translate(${node.width / 2 + width / 2 - 16} ${-node.height / 2 - 3})`;
+  const pill = rectangle("pill", { x: 0, y: 0, width, height: 20, radius: 10 });
+  return svg("g", { class: "badge", transform }, pill, svg("text", {}, text));
+}

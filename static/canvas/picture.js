@@ -1,0 +1,95 @@
+/** Questions about the picture: the nodes and links on show. */
+
+import { curveBetween, dot, outside, overlap, samples } from "static/canvas/geometry.js";
+
+/** @import { Box, Link, NodeKind, Picture, Point, Scene, SceneNode } from "static/canvas/types.js" */
+
+const MOST_NODES_DODGED = 100;
+const SUGGESTIONS = { variable: ["X", "Y", "Z", "W"], indicator: ["S"], square: ["Elsewhere"] };
+
+/**
+ * The same for an arc however it was drawn. Names hold no line breaks.
+ * @param {Link} link
+ */
+export function linkKey([tail, kind, head]) {
+  return kind !== "->" && head < tail ? `${head}\n${kind}\n${tail}` : `${tail}\n${kind}\n${head}`;
+}
+
+/** @type {(scene: Scene) => Picture} */
+export const pictureOf = (scene) => ({
+  nodes: new Map(scene.nodes.map((node) => [node.name, node])),
+  links: new Map(scene.links.map((drawn) => [linkKey(drawn.link), drawn])),
+});
+
+/**
+ * The two nodes of a link that is in the picture.
+ * @param {Picture} picture
+ * @param {Link} link
+ */
+export function endsOf({ nodes }, [tail, , head]) {
+  return /** @type {[SceneNode, SceneNode]} */ ([nodes.get(tail), nodes.get(head)]);
+}
+
+/**
+ * The nearest node within `reach` of the point.
+ * @param {Picture} picture
+ * @param {Point} point
+ * @param {number} reach
+ */
+export function nodeNear(picture, point, reach) {
+  let found = null;
+  for (const node of picture.nodes.values()) {
+    const gap = outside(node, point);
+    // Among nodes that overlap, the one drawn last is on top.
+    if (gap <= Math.max(found?.gap ?? reach, 0)) found = { node, gap };
+  }
+  return found;
+}
+
+/**
+ * A bend for a link that Python hasn't routed, a ghost or a preview, which keeps it apart from what is drawn.
+ * @param {Picture} picture
+ * @param {Link} link
+ * @param {boolean} bowed
+ * @returns {Point[]}
+ */
+export function provisionalBend(picture, link, bowed) {
+  const [tail, head] = endsOf(picture, link);
+  const side = head.x < tail.x ? 1 : -1;
+  const least = bowed ? 44 : 0;
+  const bows = [least, least + 44, least + 80].flatMap((bow) => [side * bow, -side * bow]);
+  /** @type {Point[][]} */
+  const bends = bows.map((left) => (left ? [[0.5, left]] : []));
+  if (picture.nodes.size > MOST_NODES_DODGED) return bends[0];
+  const others = [...picture.nodes.values()].filter((node) => node !== tail && node !== head);
+  const isClear = (/** @type {Point[]} */ bend) =>
+    samples(curveBetween(tail, head, bend)).every((point) => others.every((node) => !overlap(node, dot(point), 6)));
+  return bends.find(isClear) ?? bends[0];
+}
+
+/**
+ * The spot nearest to `wanted` with room for a new node.
+ * @param {Picture} picture
+ * @param {Point} wanted
+ * @returns {Point}
+ */
+export function freeSpot(picture, [x, y]) {
+  const nodes = [...picture.nodes.values()];
+  for (let turn = 0; ; turn++) {
+    const [reach, angle] = [30 * Math.ceil(turn / 8), (turn * Math.PI) / 4];
+    const spot = { ...dot([x + 1.5 * reach * Math.cos(angle), y + reach * Math.sin(angle)]), width: 110, height: 40 };
+    if (!nodes.some((node) => overlap(node, spot, 44))) return [spot.x, spot.y];
+  }
+}
+
+/**
+ * @param {Picture} picture
+ * @param {NodeKind} kind
+ */
+export function suggestedName(picture, kind) {
+  const stems = SUGGESTIONS[kind];
+  for (let number = 1; ; number++) {
+    const free = stems.map((stem) => (number > 1 ? `${stem}${number}` : stem)).find((name) => !picture.nodes.has(name));
+    if (free) return free;
+  }
+}

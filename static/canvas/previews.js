@@ -1,0 +1,121 @@
+/**
+ * How an edit will look, shown until Python's scene includes it. These are guesses for the eye: Python holds the
+ * rules. Each is harmless on a picture that has the edit already, or that lacks the nodes it names.
+ */
+
+import { linkKey, provisionalBend } from "static/canvas/picture.js";
+
+/** @import { Edit, Link, NodeKind, Picture, Point, Role, SceneNode } from "static/canvas/types.js" */
+
+/** @type {Record<string, NodeKind>} */
+const ADDED = { add_variable: "variable", add_indicator: "indicator", add_population: "square" };
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+
+/**
+ * The picture after the edits. What they don't touch stays the same object, so that it isn't drawn again.
+ * @param {Picture} before
+ * @param {Edit[]} edits
+ */
+export function previewed(before, edits) {
+  if (!edits.length) return before;
+  const picture = { nodes: new Map(before.nodes), links: new Map(before.links) };
+  for (const edit of edits) apply(picture, edit);
+  return picture;
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Edit} edit
+ */
+function apply(picture, edit) {
+  const { nodes, links } = picture;
+  switch (edit.kind) {
+    case "add_variable":
+    case "add_indicator":
+    case "add_population": {
+      if (nodes.has(edit.name)) break;
+      const population = [...nodes.values()].filter((node) => node.kind === "square").length;
+      const [x, y] = edit.position;
+      nodes.set(edit.name, { ...shape(edit.name, ADDED[edit.kind]), x, y, roles: [], population });
+      for (const link of edit.links) connect(picture, link);
+      break;
+    }
+    case "rename":
+      rename(picture, edit.name, edit.to);
+      break;
+    case "delete":
+      for (const name of edit.nodes) nodes.delete(name);
+      for (const link of edit.links) links.delete(linkKey(link));
+      for (const [key, { link }] of links) if (!nodes.has(link[0]) || !nodes.has(link[2])) links.delete(key);
+      break;
+    case "move":
+      for (const [name, [x, y]] of Object.entries(edit.positions)) change(nodes, name, () => ({ x, y }));
+      break;
+    case "connect":
+      connect(picture, edit.link);
+      break;
+    case "reverse":
+      if (links.delete(linkKey(edit.link))) connect(picture, [edit.link[2], "->", edit.link[0]]);
+      break;
+    case "bend":
+      change(links, linkKey(edit.link), ({ link }) => ({
+        link: edit.link,
+        bend: edit.bend ?? provisionalBend(picture, link, link[1] === "<->"),
+        bent: edit.bend !== null,
+      }));
+      break;
+    case "set_role":
+      change(nodes, edit.name, ({ roles }) => ({ roles: rolesAfter(roles, edit.role, edit.on) }));
+      break;
+  }
+}
+
+/**
+ * @template Value
+ * @param {Map<string, Value>} map
+ * @param {string} key
+ * @param {(old: Value) => Partial<Value>} changes
+ */
+function change(map, key, changes) {
+  const old = map.get(key);
+  if (old) map.set(key, { ...old, ...changes(old) });
+}
+
+/** @type {(roles: Role[], role: Role, on: boolean) => Role[]} */
+function rolesAfter(roles, role, on) {
+  if (!on) return roles.filter((other) => other !== role);
+  const stays = (/** @type {Role} */ other) =>
+    role === "conditioned" ? other !== role : role !== "latent" && other === "conditioned";
+  return [...roles.filter(stays), role];
+}
+
+/** @type {(name: string, kind: NodeKind) => Omit<SceneNode, "x" | "y" | "roles">} */
+function shape(name, kind) {
+  ruler.font = "600 15px Inter, sans-serif";
+  const ring = kind === "indicator" ? 4 : 0;
+  const width = Math.max(ruler.measureText(name).width + 38, 52) + 2 * ring;
+  return { name, kind, lines: [name], width, height: 40 + 2 * ring, radius: kind === "square" ? 4 : 20 + ring };
+}
+
+/** @type {(picture: Picture, link: Link) => void} */
+function connect(picture, link) {
+  const [tail, kind, head] = link;
+  if (picture.links.has(linkKey(link)) || !picture.nodes.has(tail) || !picture.nodes.has(head)) return;
+  picture.links.set(linkKey(link), { link, bend: provisionalBend(picture, link, kind === "<->") });
+}
+
+/** @type {(picture: Picture, name: string, to: string) => void} */
+function rename({ nodes, links }, name, to) {
+  const node = nodes.get(name);
+  if (!node || nodes.has(to)) return;
+  nodes.delete(name);
+  nodes.set(to, { ...node, ...shape(to, node.kind) });
+  for (const [key, drawn] of [...links]) {
+    const [tail, kind, head] = drawn.link;
+    if (tail !== name && head !== name) continue;
+    /** @type {Link} */
+    const link = [tail === name ? to : tail, kind, head === name ? to : head];
+    links.delete(key);
+    links.set(linkKey(link), { ...drawn, link });
+  }
+}

@@ -1,0 +1,98 @@
+/** What a click and a drag mean with each tool. Mouse, finger and keyboard all come through here. */
+
+import { bending, connection, linking, moving, panning, selecting } from "static/canvas/gestures.js";
+import { freeSpot } from "static/canvas/picture.js";
+
+/** @import { Canvas } from "static/canvas/canvas.js" */
+/** @import { Gesture } from "static/canvas/gestures.js" */
+/** @import { NodeKind, Point, SceneNode, Tool } from "static/canvas/types.js" */
+
+/**
+ * @typedef {object} Press
+ * @property {Point} point On the plane.
+ * @property {SceneNode} [node] The node under the point, or whose rim is.
+ * @property {boolean} [rim]
+ * @property {string} [link] The key of the link under the point.
+ * @property {boolean} [adding] Shift or a long press, which add to the selection.
+ * @property {boolean} [touch]
+ */
+
+/**
+ * @typedef {object} Behaviour
+ * @property {(canvas: Canvas, press: Press) => void} click
+ * @property {(canvas: Canvas, press: Press) => Gesture} drag
+ * @property {(canvas: Canvas) => string} hint
+ */
+
+const BESIDE = 120;
+
+/** @type {Behaviour} */
+const select = {
+  hint: () => "",
+  click({ board, host }, { node, link, adding }) {
+    const item = link !== undefined ? { link } : node && { node: node.name };
+    if (board.picking && node) host.pick(node.name);
+    else if (item && adding) board.toggle(item);
+    else if (!adding) board.select(item ? [item] : []);
+  },
+  drag(canvas, { point, node, rim, link, adding, touch }) {
+    const { board } = canvas;
+    const drawn = board.picture.links.get(link ?? "");
+    if (board.locked) return panning(canvas, point);
+    if (node) return rim ? linking(canvas, node) : moving(canvas, point, node);
+    // A finger that pans often lands on a link, so it bends only one that it selected first.
+    if (drawn && (!touch || board.isSelected({ link }))) {
+      board.select([{ link }]);
+      return bending(canvas, point, drawn);
+    }
+    return touch && !adding ? panning(canvas, point) : selecting(canvas, point, Boolean(adding));
+  },
+};
+
+/** @type {(kind: NodeKind, hint: string) => Behaviour} */
+const placing = (kind, hint) => ({
+  hint: () => hint,
+  click({ board, naming }, { point, node }) {
+    const beside = node?.kind === "square" && kind !== "variable" ? undefined : node;
+    const spot = node && freeSpot(board.picture, [node.x, node.y + (kind === "square" ? -BESIDE : BESIDE)]);
+    naming.create(kind, spot ?? point, { beside: kind === "variable" ? undefined : beside, deliberate: true });
+  },
+  drag: select.drag,
+});
+
+/** @type {(arc: boolean, first: string, second: (from: string) => string) => Behaviour} */
+const joining = (arc, first, second) => ({
+  hint: ({ board }) => (board.linkingFrom === null ? first : second(board.linkingFrom)),
+  click({ board }, { node }) {
+    const from = board.picture.nodes.get(board.linkingFrom ?? "");
+    if (!from && !node) return board.useTool("select");
+    board.set({ linkingFrom: from || !node ? null : node.name, marks: {} });
+    if (from && node && from.name !== node.name) board.send([connection(from, node, arc)]);
+  },
+  drag: (canvas, press) => (press.node ? linking(canvas, press.node) : select.drag(canvas, press)),
+});
+
+/** @type {Behaviour} */
+const condition = {
+  hint: () => "Click a variable to condition on it, and again to stop.",
+  click({ board }, { node }) {
+    if (!node || node.kind === "square") return;
+    board.send([{ kind: "set_role", name: node.name, role: "conditioned", on: !node.roles.includes("conditioned") }]);
+  },
+  drag: select.drag,
+};
+
+/** @type {Record<Tool, Behaviour>} */
+export const TOOLS = {
+  select,
+  variable: placing("variable", "Click where the new variable goes."),
+  indicator: placing("indicator", "Click a variable that affects who is in the sample."),
+  square: placing("square", "Click a variable that works differently in another population."),
+  arrow: joining(false, "Click the cause, then its effect.", (from) => `Now click what ${from} affects.`),
+  arc: joining(
+    true,
+    "Click two variables that share a hidden cause.",
+    (from) => `Now click the one that shares it with ${from}.`,
+  ),
+  condition,
+};
