@@ -6,25 +6,29 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from causal_core.diagram import Diagram, Names
+from causal_core.diagram import Diagram, Link, Names
 from causal_core.formula.tree import Formula
 from causal_core.separation.independence import Independence
 from causal_core.separation.path import Path
 
 
 class Condition(Struct, frozen=True):
-    """A condition on the graph has a `claim`, and a `witness` if it fails. One on the data may name what it `lacks`."""
+    """A condition on the graph is about `nodes`, given some others and with some links cut. If it fails, `witness` is
+    a path that breaks it. A condition on the data may name what it `lacks`.
+    """
 
     text: str
     holds: bool
-    claim: Independence | None = None
     witness: Path | None = None
+    nodes: Names = ()
+    given: Names = ()
+    cut: tuple[Link, ...] = ()
     lacks: Names = ()
 
     @classmethod
     def graphical(cls, text: str, claim: Independence, diagram: Diagram) -> Condition:
         witness = claim.witness(diagram)
-        return cls(text, witness is None, claim, witness)
+        return cls(text, witness is None, witness, (*claim.left, *claim.right), claim.given, claim.cut_links(diagram))
 
     @classmethod
     def covering(cls, text: str, needed: Iterable[str], covered: Iterable[str]) -> Condition:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from causal_core.criteria.reading import Reader, Reading, Sought
+from causal_core.criteria.reading import Reader, Reading
 from causal_core.criteria.reweighting import Reweighting, reweighting_over
 from causal_core.formula.tree import product, summed
 from causal_core.graph import Graph, NodeSet, members
+from causal_core.identify.calculus import Prob
 from causal_core.separation.reach import connected, separated
 from causal_core.steps import Rule, Step
 
@@ -19,43 +20,41 @@ class FrontDoor(NamedTuple):
     second: Reweighting
 
     def steps(self, reader: Reader) -> Iterator[Step]:
-        outcomes, do, given = reader.asked
-        observing = Sought(outcomes, do, given | self.mediators)
-        setting = Sought(outcomes, do | self.mediators, given)
+        observing = reader.asked.about(reader.asked.outcomes, self.mediators)
         body = product((reader.term(self.first.sought), reader.term(observing)))
         yield Step(Rule.TOTAL_PROBABILITY, reader.term(reader.asked), summed(reader.names(self.mediators), body))
         yield from reader.steps(self.first)
-        for rule, before, after in ((Rule.EXCHANGE, observing, setting), (Rule.ACTION, setting, self.second.sought)):
-            yield Step(rule, reader.term(before), reader.term(after), reader.independence(rule, before, after))
+        yield from reader.rewriting(observing, self.second.sought)
         yield from self.second.steps(reader)
 
 
 def front_doors(reader: Reader) -> Iterator[FrontDoor]:
     """A front door for each set of variables that is measured beside the outcome and holds one."""
     outcomes = reader.asked.outcomes
-    for pool in dict.fromkeys(source.covered for source in reader.sources if not outcomes & ~source.measured):
-        mediators = front_door_set(reader.graph, reader.asked, pool)
-        if mediators and (door := front_door_through(reader, mediators)):
+    for pool in dict.fromkeys(source.covered for source in reader.sources if not outcomes & ~source.joint.outcomes):
+        mediators = front_door_set(reader.graph, reader.asked, pool & ~reader.calculus.indicators)
+        if mediators and (door := _through(reader, mediators)):
             yield door
 
 
-def front_door_through(reader: Reader, mediators: NodeSet) -> FrontDoor | None:
-    """The derivation through these mediators, if the rules allow it and the datasets hold its factors."""
-    outcomes, do, given = reader.asked
-    if reader.roll(outcomes, do, given | mediators)[1] & mediators or reader.roll(outcomes, mediators, given)[1] & do:
+def _through(reader: Reader, mediators: NodeSet) -> FrontDoor | None:
+    asked, essence = reader.asked, reader.calculus.essence
+    onward = Prob(asked.outcomes, mediators, asked.given)
+    if essence(asked.about(asked.outcomes, mediators)) != essence(onward):
         return None
-    first = reader.read(Sought(mediators, do, given))
-    second = first and reweighting_over(reader, Sought(outcomes, mediators, given), do)
-    return FrontDoor(mediators, first, second) if first and second else None
+    first = reader.read(asked.about(mediators))
+    second = first and reweighting_over(reader, onward, asked.do)
+    # Where the treatment isn't confounded, the inner sum would be idle.
+    return FrontDoor(mediators, first, second) if first and second and asked.do & second.within.found.given else None
 
 
-def front_door_set(graph: Graph, asked: Sought, pool: NodeSet) -> NodeSet:
+def front_door_set(graph: Graph, asked: Prob, pool: NodeSet) -> NodeSet:
     """A set within `pool` that meets the criterion and has no member to spare, or the empty set if there is none.
 
     Candidates with an open back door are struck off until none has one. Each set that meets the criterion lies within
     what is left, so one exists only if that intercepts every causal path.
     """
-    outcomes, do, given = asked
+    outcomes, do, given = asked.outcomes, asked.do, asked.given
     mediators = pool & graph.ancestors(outcomes) & ~(outcomes | do | given)
     if not _intercepts(graph, asked, mediators):
         return 0
@@ -68,12 +67,12 @@ def front_door_set(graph: Graph, asked: Sought, pool: NodeSet) -> NodeSet:
     return 0
 
 
-def _intercepts(graph: Graph, asked: Sought, mediators: NodeSet) -> bool:
+def _intercepts(graph: Graph, asked: Prob, mediators: NodeSet) -> bool:
     return not graph.descendants(asked.do, ~mediators) & asked.outcomes
 
 
-def _minimal(graph: Graph, asked: Sought, mediators: NodeSet) -> NodeSet:
-    outcomes, do, given = asked
+def _minimal(graph: Graph, asked: Prob, mediators: NodeSet) -> NodeSet:
+    outcomes, do, given = asked.outcomes, asked.do, asked.given
 
     def suffices(fewer: NodeSet) -> bool:
         return _intercepts(graph, asked, fewer) and separated(graph.cut(out_of=fewer), fewer, outcomes, do | given)

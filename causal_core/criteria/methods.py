@@ -6,6 +6,7 @@ from enum import Enum
 
 from causal_core.criteria.reading import Reader, Reading, Source
 from causal_core.criteria.reweighting import Reweighting
+from causal_core.formula.tree import Formula, terms
 
 
 class Method(Enum):
@@ -16,6 +17,7 @@ class Method(Enum):
     UNCONFOUNDED = "No confounding", "No back-door path is open, so the association is the effect."
     EXPERIMENT = "Randomised experiment", "The treatment was randomised, so the experiment shows its effect."
     SURROGATE = "Surrogate experiment", "Randomising other variables removes what stood in the way."
+    OTHER_EXPERIMENT = "Read from an experiment", "What the experiment set doesn't change the answer."
     BACK_DOOR = "Back-door adjustment", "The variables adjusted for block every back-door path."
     FRONT_DOOR = "Front-door adjustment", "The effect passes wholly through mediators that aren't confounded."
     IGNORABLE_SELECTION = (
@@ -38,6 +40,7 @@ class Method(Enum):
         "Adjustment pair",
         "The selected sample is adjusted for one set, and reweighted to the true distribution of a part of it.",
     )
+    ADJUSTMENT = "Adjustment", "The variables adjusted for block every biasing path, and no causal one."
     GENERALISED_TRIAL = (
         "Generalising a trial",
         "Within the groups compared, those in the trial respond as everyone else would.",
@@ -55,39 +58,43 @@ class Method(Enum):
 
 
 def method_of_reading(reader: Reader, reading: Reading) -> Method:
-    asked, source = reader.asked, reading.source
-    if asked.do and not asked.do & reader.graph.ancestors(asked.outcomes | asked.given):
+    do, joint = reader.asked.do, reading.source.joint
+    if do and not do & reader.graph.ancestors(reader.asked.outcomes | reader.asked.given):
         return Method.NO_EFFECT
-    if _foreign(reader, source):
+    if joint.population is not None:
         return Method.DIRECT_TRANSPORT
-    if asked.do and source.do & ~asked.do:
-        return Method.SURROGATE
-    if _selected(reader, source):
-        return Method.GENERALISED_TRIAL if source.do & asked.do else Method.IGNORABLE_SELECTION
-    if not asked.do:
+    if joint.do & ~do:
+        # An experiment that only holds other causes fixed, or is beside the point, removes no confounding.
+        return Method.SURROGATE if do & ~joint.do else Method.EXPERIMENT if do else Method.OTHER_EXPERIMENT
+    if _selected(reader, reading.source):
+        return Method.GENERALISED_TRIAL if joint.do else Method.IGNORABLE_SELECTION
+    if not do:
         return Method.READ
-    return Method.UNCONFOUNDED if asked.do & ~source.do else Method.EXPERIMENT
+    return Method.UNCONFOUNDED if do & ~joint.do else Method.EXPERIMENT
 
 
 def method_of_reweighting(reader: Reader, found: Reweighting) -> Method:
     do, source = reader.asked.do, found.within.source
-    if _foreign(reader, source):
+    if source.joint.population is not None:
         return Method.TRANSPORT
-    if do and source.do & ~do:
-        return Method.SURROGATE
-    post_treatment = found.over & reader.graph.descendants(do)
+    if source.joint.do & ~do:
+        return Method.SURROGATE if do & ~source.joint.do else Method.COMBINED
+    back_door = do & ~source.joint.do and not found.over & reader.graph.descendants(do)
     if not _selected(reader, source):
-        return Method.BACK_DOOR if do & ~source.do and not post_treatment else Method.COMBINED
-    if source.do & do:
+        return Method.BACK_DOOR if back_door else Method.COMBINED
+    if source.joint.do:
         return Method.GENERALISED_TRIAL
-    if found.weights[0].source is source and not post_treatment and do:
+    if all(part.source is source for part in found.weights):
         return Method.ADJUSTMENT_IN_SAMPLE
-    return Method.SELECTION_BACK_DOOR if do and not post_treatment else Method.EXTERNAL_DATA
+    return Method.SELECTION_BACK_DOOR if back_door else Method.EXTERNAL_DATA
 
 
-def _foreign(reader: Reader, source: Source) -> bool:
-    return reader.study.data[source.position].population is not None
+def method_of_adjustment(formula: Formula) -> Method:
+    first, *others = terms(formula)
+    if any(other.data != first.data for other in others):
+        return Method.ADJUSTMENT_PAIR
+    return Method.ADJUSTMENT_IN_SAMPLE if first.selected else Method.ADJUSTMENT
 
 
 def _selected(reader: Reader, source: Source) -> bool:
-    return bool(source.fixed & reader.indicators & ~reader.asked.given)
+    return bool(source.joint.given & reader.calculus.indicators & ~reader.asked.given)

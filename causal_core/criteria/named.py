@@ -6,45 +6,70 @@ These criteria are sufficient, not necessary. That none applies proves nothing.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from causal_core.answer import Answer, Verdict
+from causal_core.criteria.adjustment_sets import AdjustmentSets
 from causal_core.criteria.front_door import front_doors
-from causal_core.criteria.methods import Method, method_of_reading, method_of_reweighting
+from causal_core.criteria.methods import Method, method_of_adjustment, method_of_reading, method_of_reweighting
+from causal_core.criteria.pair_step import adjustment_steps
 from causal_core.criteria.reading import Reader
-from causal_core.criteria.reweighting import reweightings
-from causal_core.formula.tree import Formula, Term, substitute
+from causal_core.criteria.reweighting import Reweighting, reweighting_over, reweightings
+from causal_core.identify.calculus import Calculus
+from causal_core.identify.replay import worked_out
 from causal_core.steps import Step
 from causal_core.study import Study
 
-
-def named_answer(study: Study) -> Answer | None:
-    """The simplest answer that a named criterion gives, or None."""
-    return next(named_answers(study), None)
+MOST_ADJUSTMENT_SETS = 4
 
 
-def named_answers(study: Study) -> Iterator[Answer]:
-    """The answers of named criteria, simplest first: one for each criterion and each dataset that it can start from."""
-    reader = Reader(study)
-    direct = set()
-    for source in reader.sources:
-        if reading := reader.read_from(reader.asked, source):
-            direct.add(source)
-            yield _answer(method_of_reading(reader, reading), reader.steps(reading))
+def named_answer(study: Study, calculus: Calculus | None = None) -> Answer | None:
+    """The simplest answer that a named criterion gives, or None. A `calculus` of the diagram shares its memory."""
+    return next(named_answers(study, calculus), None)
+
+
+def named_answers(study: Study, calculus: Calculus | None = None) -> Iterator[Answer]:
+    """Answers by named criteria, simplest first: from each dataset that gives one, and by a few adjustment sets."""
+    reader = Reader(study, calculus)
     seen = set()
-    for found in reweightings(reader, reader.asked):
-        if found.within.source not in direct and (key := (found.within.source, found.over)) not in seen:
-            seen.add(key)
-            yield _answer(method_of_reweighting(reader, found), found.steps(reader))
-    if reader.asked.do:
+    for answer in _candidates(reader):
+        if answer.formula not in seen:
+            seen.add(answer.formula)
+            yield answer
+
+
+def _candidates(reader: Reader) -> Iterator[Answer]:
+    asked, indirect = reader.asked, []
+    for source in reader.sources:
+        if reading := reader.read_from(asked, source):
+            yield _answer(method_of_reading(reader, reading), reader.steps(reading))
+        else:
+            indirect.append(source)
+    adjustable = False
+    for found in reweightings(reader, indirect):
+        adjustable = True
+        yield _reweighted(reader, found)
+    if asked.do:
         for door in front_doors(reader):
             yield _answer(Method.FRONT_DOOR, door.steps(reader))
+    # With one treatment and no selection, the search above finds an adjustment set whenever there is one.
+    if asked.do and (adjustable or asked.do.bit_count() > 1 or any(source.joint.given for source in indirect)):
+        yield from _adjustments(reader)
+
+
+def _adjustments(reader: Reader) -> Iterator[Answer]:
+    sets = AdjustmentSets(reader.study)
+    for variables in islice(filter(None, sets.minimal()), MOST_ADJUSTMENT_SETS):
+        if found := reweighting_over(reader, reader.asked, reader.graph.set_of(variables)):
+            yield _reweighted(reader, found)
+        elif formula := sets.judge(variables).formula:
+            yield _answer(method_of_adjustment(formula), adjustment_steps(reader.study, formula))
+
+
+def _reweighted(reader: Reader, found: Reweighting) -> Answer:
+    return _answer(method_of_reweighting(reader, found), found.steps(reader))
 
 
 def _answer(method: Method, steps: Iterable[Step]) -> Answer:
     steps = tuple(steps)
-    results = {step.term: step.result for step in steps}
-
-    def worked_out(term: Term) -> Formula:
-        return substitute(results[term], worked_out) if term.data is None else term
-
-    return Answer(Verdict.DERIVABLE, method.title, method.reason, worked_out(steps[0].term), steps)
+    return Answer(Verdict.DERIVABLE, method.title, method.reason, worked_out(steps[0].term, steps), steps)

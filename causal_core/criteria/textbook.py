@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from causal_core.criteria.checklist import Checklist, Condition
-from causal_core.criteria.reading import Reader, Sought
+from causal_core.criteria.reading import Reader
 from causal_core.criteria.reweighting import read_weights
 from causal_core.diagram import Names, require_known
 from causal_core.errors import StudyError
 from causal_core.formula.tree import Formula, Term, product, summed
+from causal_core.identify.calculus import Prob
 from causal_core.separation.independence import Independence
 from causal_core.study import Study
 from causal_core.words import listed
@@ -176,8 +177,8 @@ class _Case:
         """P(over | do(under)) at the levels asked about, from whichever datasets give it."""
         reader = Reader(self.study)
         set_of = reader.graph.set_of
-        parts = read_weights(reader, Sought(set_of(over), set_of(under), reader.asked.given))
-        return product([*reader.steps(part)][-1].result for part in parts) if parts else None
+        parts = read_weights(reader, Prob(set_of(over), set_of(under), reader.asked.given))
+        return product(map(reader.result, parts)) if parts else None
 
     def reweighted(self, title: str, *conditions: Condition, under: Names = ()) -> Checklist:
         within = self.read(self.y, *self.x, *self.members)

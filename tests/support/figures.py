@@ -1,4 +1,6 @@
-"""The figures of the two papers, restated as documents."""
+"""The figures of the two papers, restated as documents, and the subsets to try on them."""
+
+from itertools import chain, combinations
 
 from tests.support.studies import sketch
 
@@ -51,3 +53,7 @@ FIGURES = {
         query={"outcomes": ["Y"], "do": ["X1", "X2"]},
     ),
 }
+
+
+def subsets(names):
+    return chain.from_iterable(combinations(names, size) for size in range(len(names) + 1))

@@ -59,17 +59,20 @@ def _checklist(checklist: Checklist, document: Document) -> h.Element:
             h.span[f"and {more} more"] if more > 0 else None,
             h.span[f"in “{names[checklist.dataset]}”"] if len(names) > 1 else None,
         ],
-        h.ul(".conditions")[[_condition(each, document) for each in checklist.conditions]],
-        checklist.formula and h.div(".equation")[typeset(checklist.formula, document, document.query.variables)],
+        h.ul(".conditions")[[_condition(each) for each in checklist.conditions]],
+        checklist.formula is not None
+        and h.div(".equation")[typeset(checklist.formula, document, document.query.variables)],
     ]
 
 
-def _condition(condition: Condition, document: Document) -> h.Element:
+def _condition(condition: Condition) -> h.Element:
     lit: Spotlight | None = None
     why: str | None = None
-    if condition.claim:
-        lit = Spotlight.of_independence(condition.claim, document.diagram)
-        why = condition.witness and f"This path breaks it: {condition.witness}"
+    if path := condition.witness:
+        why = f"This path breaks it: {path}"
+        lit = Spotlight(path.nodes, path.links, condition.given, condition.cut, caption=why)
+    elif condition.nodes:
+        lit = Spotlight(condition.nodes, (), condition.given, condition.cut, caption=condition.text)
     elif condition.lacks:
         lit, why = Spotlight(condition.lacks), f"Missing: {listed(condition.lacks)}"
     return h.li({"data-holds": str(condition.holds).lower()}, {**spot(lit), "tabindex": 0} if lit else {})[

@@ -1,9 +1,12 @@
 import random
+from dataclasses import replace
 
 import pytest
 
+from causal_core.criteria.adjustment_sets import AdjustmentSets
 from causal_core.criteria.named import named_answer, named_answers
-from causal_core.formula.tree import Term, substitute, terms
+from causal_core.criteria.pair_step import is_adjustment
+from causal_core.identify.replay import replay
 from tests.support.exact import assert_equal, assert_right
 from tests.support.figures import FIGURES
 from tests.support.studies import random_document, sketch
@@ -21,6 +24,10 @@ TEXTBOOK = {
     "5B": ("Direct transport", "P[source](Y | do(X))"),
     "5C": ("Transport formula", "Σ_{Z} P[source](Y | do(X), Z) P(Z | X)"),
     "treatment-dependent": ("Recovery from the selected sample", "P(Y | X, S = 1)"),
+    "adjustment pair": (
+        "Adjustment pair",
+        "Σ_{Z1, Z3, Z2} P(Y | X1, X2, Z1, Z3, Z2, S = 1) P(Z1, Z3 | Z2, S = 1) P(Z2)",
+    ),
     "external data": ("Recovery with external data", "Σ_{W2, Z3} P(Y | X, W2, Z3, S = 1) P(W2, Z3 | X)"),
 }
 
@@ -31,6 +38,7 @@ def test_a_textbook_case_gets_the_textbook_formula(figure):
     answer = named_answer(study)
     assert (answer.method, str(answer.formula)) == TEXTBOOK[figure]
     assert_right(study, answer.formula)
+    assert replay(study, answer).accepted
 
 
 @pytest.mark.parametrize("figure", ["3C", "3D", "4A", "4D without census", "4E", "5D", "outcome-dependent"])
@@ -53,12 +61,28 @@ def test_every_named_answer_and_each_of_its_steps_is_exact():
         for answer in named_answers(study):
             methods.add(answer.method)
             assert_right(study, answer.formula)
-            formula = Term.asked(study.query)
-            for step in answer.steps:
-                assert step.term in terms(formula), seed
-                assert step.independence is None or step.independence.holds(study.diagram), seed
-                if seed < 300:
-                    assert_equal(study, step.term, step.result)
-                formula = substitute(formula, lambda term, step=step: step.result if term == step.term else term)
-            assert formula == answer.formula, seed
+            assert replay(study, answer).accepted, (seed, replay(study, answer).reason)
+            for step in answer.steps if seed < 300 else ():
+                assert_equal(study, step.term, step.result)
     assert len(methods) >= 12
+
+
+def test_other_adjustment_sets_are_offered():
+    answers = list(named_answers(FIGURES["2A"].study))
+    sets = [set(answer.formula.over) for answer in answers if answer.method == "Back-door adjustment"]
+    assert sorted(map(sorted, sets)) == [["W1", "Z3"], ["W2", "Z3"], ["Z1", "Z3"], ["Z2", "Z3"]]
+
+
+def test_an_adjustment_step_is_refused_where_the_criterion_fails():
+    document = FIGURES["adjustment pair"]
+    step = named_answer(document.study).steps[0]
+    confounded = replace(document.diagram, arcs=(*document.diagram.arcs, ("X1", "Y")))
+    assert is_adjustment(step, document.study)
+    assert not is_adjustment(step, replace(document.study, diagram=confounded))
+
+
+def test_whenever_a_set_can_be_adjusted_for_a_named_criterion_answers():
+    for seed in range(1500):
+        study = random_document(random.Random(seed), 6, plain=seed % 4 == 0).study
+        if study.query.do and next(AdjustmentSets(study).minimal(), None) is not None:
+            assert named_answer(study) is not None, seed

@@ -1,23 +1,20 @@
 import random
 from collections import Counter
-from itertools import chain, combinations
+from itertools import chain
 
 import pytest
 
 from causal_core.criteria import textbook
 from causal_core.criteria.bearing import best_checklists, checklists_for
 from causal_core.criteria.front_door import front_door_set
+from causal_core.criteria.pair_checklist import adjustment_pair
 from causal_core.criteria.reading import Reader
 from causal_core.errors import StudyError
 from causal_core.formula.tree import Term, product, summed
 from causal_core.separation.independence import Independence
 from tests.support.exact import are_equal, assert_right, is_right
-from tests.support.figures import FIGURES
+from tests.support.figures import FIGURES, subsets
 from tests.support.studies import random_document
-
-
-def subsets(names):
-    return chain.from_iterable(combinations(names, size) for size in range(len(names) + 1))
 
 
 def failures(checklist):
@@ -105,6 +102,22 @@ def test_theorem_2():
     assert not textbook.selection_recovery(study, 0, ["W2"]).holds
 
 
+def test_an_adjustment_pair_is_shown_where_the_selection_back_door_fails():
+    study = FIGURES["adjustment pair"].study
+    pair, back_door = best_checklists(study)
+    assert (pair.title, set(pair.members), back_door.holds) == ("Adjustment pair", {"Z1", "Z2", "Z3"}, False)
+    assert_right(study, pair.formula)
+    assert failures(adjustment_pair(study, ["Z1", "Z2"])) == ["X2 → Z3 → Z2 ↔ Y"]
+
+
+def test_the_conditions_of_an_adjustment_pair_agree_with_its_verdict():
+    for seed in range(400):
+        study = random_document(random.Random(seed), 5).study
+        for part in subsets([name for name in study.diagram.variables if name not in study.query.variables]):
+            if study.query.do and (checklist := adjustment_pair(study, part)):
+                assert checklist.holds == all(condition.holds for condition in checklist.conditions), (seed, part)
+
+
 def test_a_criterion_refuses_a_dataset_of_another_design():
     with pytest.raises(StudyError, match="back_door"):
         textbook.back_door(FIGURES["4B"].study, 0, [])
@@ -120,7 +133,7 @@ def test_whatever_set_meets_a_criterion_gives_an_exact_formula():
             if checklist.holds:
                 met[checklist.title] += 1
                 assert_right(study, checklist.formula)
-    assert len(met) == 8, met
+    assert len(met) == 9, met
 
 
 def test_a_front_door_is_found_whenever_there_is_one():
