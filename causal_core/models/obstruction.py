@@ -14,7 +14,7 @@ from typing import TypeVar
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Diagram, Link, Names
 from causal_core.graph import neighbours
-from causal_core.identify.solver import is_derivable
+from causal_core.identify.verdicts import is_derivable
 from causal_core.limits import Budget, Deadline
 from causal_core.study import Study
 
@@ -79,7 +79,7 @@ class _Shrinker:
     def is_stuck(self, part: Study) -> bool:
         if part not in self._stuck:
             soon = Budget(min(_SECONDS_FOR_ONE_PART, self._deadline.remaining)).start()
-            self._stuck[part] = part.has_question and (self._deadline.passed or not is_derivable(part, soon))
+            self._stuck[part] = part.has_question and (self._deadline.passed or not is_derivable(part, soon, thorough=False))
         return self._stuck[part]
 
     def shrink(self, rng: Random, disorder: float) -> Study:
