@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,11 +15,12 @@ from causal_core.models.checking import data_terms, refutes
 from causal_core.models.fitting import PairFit
 from causal_core.models.model import Mechanism, Model, build_model, hidden_causes
 from causal_core.models.obstruction import obstructions
-from causal_core.models.tables import TooWideError
+from causal_core.models.tables import Array, TooWideError
 from causal_core.study import Study
 
 # The gap to aim for, and the least probability. Plain, distant worlds convince best, so they come first.
 _AIMS = ((0.25, 0.02), (0.1, 0.01), (0.03, 0.002), (0.005, 0.0005))
+_MOST_VISITS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +37,14 @@ def find_counterexample(study: Study, deadline: Deadline) -> Counterexample | No
     rng = np.random.default_rng(0)
     for obstruction in obstructions(study, deadline):
         visits[obstruction] += 1
-        try:
-            if found := _fit(study, obstruction, visits[obstruction], rng, deadline):
-                return found
-        except TooWideError:
+        if visits[obstruction] > _MOST_VISITS:
+            if visits.total() > 2 * _MOST_VISITS * len(visits):
+                break  # Nothing new turns up, and the question may well have an answer that no rule derives.
             continue
+        levels = _levels(obstruction, visits[obstruction], rng)
+        with suppress(TooWideError):
+            if found := _fit(study, obstruction, levels, rng, deadline):
+                return found
     return None
 
 
@@ -54,15 +59,35 @@ def counterexample_json(counterexample: Counterexample) -> list[list[dict[str, A
     ]
 
 
+def _levels(obstruction: Study, visit: int, rng: np.random.Generator) -> dict[str, int]:
+    """Two levels nearly always suffice. But a proxy can give a binary variable away, so later visits try more."""
+    if visit < 3 or visit % 4 == 1:
+        return {}
+    names = (*obstruction.diagram.variables, *hidden_causes(obstruction.diagram).values())
+    roomy = rng.choice(len(names), min(len(names), rng.integers(1, 4)), replace=False)
+    return {names[v]: 3 for v in roomy}
+
+
+def _start(template: Model, rng: np.random.Generator) -> Array:
+    """Logits for two nearby models, mostly ones in which each node follows the parity of its causes.
+
+    In random tables an influence fades along a chain, and leaves the fit nothing to follow.
+    """
+    tables = []
+    for mechanism in template.mechanisms:
+        *parents, own = np.indices(mechanism.table.shape)
+        tables.append(((own == sum(parents) % mechanism.table.shape[-1]) & bool(parents)).ravel())
+    parity = np.concatenate(tables)
+    return rng.choice([0, 4, 4, 4]) * parity + rng.normal(0, 1, (2, len(parity)))
+
+
 def _fit(
-    study: Study, obstruction: Study, visit: int, rng: np.random.Generator, deadline: Deadline
+    study: Study, obstruction: Study, levels: dict[str, int], rng: np.random.Generator, deadline: Deadline
 ) -> Counterexample | None:
-    # Two levels nearly always suffice. An obstruction that keeps coming back gets roomier hidden causes.
-    hidden = (*hidden_causes(obstruction.diagram).values(), *obstruction.diagram.latent)
-    template = build_model(obstruction.diagram, dict.fromkeys(hidden, 2 if visit % 3 else 3), np.ones)
+    template = build_model(obstruction.diagram, levels, np.ones)
     problem = PairFit(template, data_terms(obstruction), Term.asked(obstruction.query))
     for gap, floor in _AIMS:
-        pair = problem.fit(rng.normal(0, 1.5, (2, problem.size)), gap, floor, deadline)
+        pair = problem.fit(_start(template, rng), gap, floor, deadline)
         if pair is not None:
             one, other = (_extended(model, obstruction, study) for model in pair)
             if refutes(study, one, other):

@@ -5,76 +5,97 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from causal_core.data import Dataset
+from causal_core.diagram import Names
 from causal_core.study import Study
 from causal_core.words import listed
+
+_MOST_ARCS_NAMED = 2
+_MOST_VARIABLES_BY_ROLE = 3
 
 
 def explain_obstruction(obstruction: Study, study: Study) -> str:
     """One sentence: what in the diagram stands in the way, and what the datasets lack to get past it."""
-    features, lack = list(_features(obstruction)), _lack(obstruction, study)
+    words = _Words(obstruction, study)
+    features, lack = words.features, words.lack()
     clause = f"{'; '.join(features)}{';' if len(features) > 1 else ','} and {lack}" if features else lack
-    # A name keeps its own case.
-    return f"{clause[0].upper() if clause.startswith(('selection ', 'no ', 'the ')) else clause[0]}{clause[1:]}."
+    starts_with_name = any(clause.startswith((f"{name} ", f"{name},")) for name in obstruction.diagram.variables)
+    return f"{clause[0] if starts_with_name else clause[0].upper()}{clause[1:]}."
 
 
-def _features(obstruction: Study) -> Iterator[str]:
-    diagram, query, graph = obstruction.diagram, obstruction.query, obstruction.diagram.graph
-    roles = {
-        name: "selection" if len(diagram.indicators) == 1 else f"selection by {name}" for name in diagram.indicators
-    }
-    for role, names in (("the outcome", query.outcomes), ("the treatment", query.do)):
-        roles |= dict.fromkeys(names, role) if len(names) == 1 else {}
+class _Words:
+    def __init__(self, obstruction: Study, study: Study) -> None:
+        self._diagram, self._query = diagram, query = obstruction.diagram, obstruction.query
+        self._data = [obstruction.data[index] for index in study.datasets]
+        self._recorded = {name for dataset in study.datasets.values() for name in dataset.covered}
+        self._roles = {name: f"selection by {name}" for name in diagram.indicators}
+        if len(study.diagram.indicators) == 1:
+            self._roles = dict.fromkeys(diagram.indicators, "selection")
+        for role, names in (("the outcome", study.query.outcomes), ("the treatment", study.query.do)):
+            if len(names) == 1 and len(diagram.variables) <= _MOST_VARIABLES_BY_ROLE:
+                self._roles[names[0]] = role
+        self._seen = tuple(name for name in diagram.order if name in self._recorded or name in query.variables)
+        self._holders = [dataset for dataset in self._data if len(dataset.covered) == len(self._seen)]
+        self._selection = list(self._selection_features())
+        self.features = [*self._selection, *self._hidden_causes(), *self._differences()] or list(self._forks())
 
-    def called(names: Iterable[str]) -> str:
-        return listed(roles.get(name, name) for name in names)
+    def _called(self, names: Iterable[str]) -> str:
+        return listed(self._roles.get(name, name) for name in sorted(names, key=self._diagram.order.index))
 
-    for name in diagram.order:
-        parents = graph.names_of(graph.parents[graph.index[name]])
-        children = graph.names_of(graph.children[graph.index[name]])
-        if name in diagram.indicators and parents:
-            yield f"{roles[name]} depends on {called(parents)}"
-        if name in diagram.latent and len(children) > 1:
-            yield f"{name} is a hidden cause of {called(children)}"
-        elif name not in query.do and children and (len(children) > 1 or name in diagram.indicators):
-            yield f"{called([name])} affects {called(children)}"
-    for arc in diagram.arcs:
-        yield f"{called(sorted(arc, key=diagram.order.index))} share a hidden cause"
-    for population, differing in diagram.populations:
-        if differing:
-            yield f"{called(differing)} may work differently in {population}"
+    def _children(self, name: str) -> Names:
+        return tuple(head for tail, head in self._diagram.arrows if tail == name)
 
+    def _selection_features(self) -> Iterator[str]:
+        for name in self._diagram.indicators:
+            if parents := [tail for tail, head in self._diagram.arrows if head == name]:
+                yield f"{self._roles[name]} depends on {self._called(parents)}"
+            if children := self._children(name):
+                yield f"{self._roles[name]} affects {self._called(children)}"
 
-def _lack(obstruction: Study, study: Study) -> str:
-    variables = obstruction.diagram.observed
-    if not study.datasets:
-        return "no dataset is switched on"
-    for name in variables:
-        if not any(name in dataset.covered for dataset in study.datasets.values()):
-            return f"no dataset measures {name}"
-    parts = [obstruction.data[index] for index in study.datasets]
-    holders = [dataset for dataset in parts if len(dataset.covered) == len(variables)]
-    if not holders:
-        return f"no dataset has {listed(variables)} together"
-    needs = dict.fromkeys(_first_need(dataset, obstruction) for dataset in holders)
-    which = "" if len(holders) == len(parts) else f" with {listed(variables)}"
-    return f"no dataset{which} {'both ' if len(needs) == 2 else ''}{listed(needs)}"
+    def _hidden_causes(self) -> Iterator[str]:
+        diagram = self._diagram
+        for name in diagram.variables:
+            if name not in self._seen and len(children := self._children(name)) > 1:
+                why = "is latent" if name in diagram.latent else "no dataset measures"
+                yield f"{name}, which {why}, affects {'both ' * (len(children) == 2)}{self._called(children)}"
+        if len(diagram.arcs) > _MOST_ARCS_NAMED:
+            yield f"hidden causes act on {self._called({end for arc in diagram.arcs for end in arc})}"
+        else:
+            yield from (f"{self._called(arc)} share a hidden cause" for arc in diagram.arcs)
 
+    def _differences(self) -> Iterator[str]:
+        for population, differing in self._diagram.populations:
+            if differing:
+                yield f"{self._called(differing)} may work differently in {population}"
 
-def _first_need(dataset: Dataset, obstruction: Study) -> str:
-    """Something that a dataset of all the variables fails to do. If it did them all, it would hold the answer."""
-    diagram, query = obstruction.diagram, obstruction.query
-    if extra := [name for name in dataset.selected if name not in query.selected]:
-        if len(diagram.indicators) > 1:
-            return f"is free of selection by {listed(extra)}"
-        return (
-            "is free of it" if len(list(_features(obstruction))) == 1 and not diagram.arcs else "is free of selection"
-        )
-    if missing := [name for name in query.selected if name not in dataset.selected]:
-        return f"is limited to those selected by {listed(missing)}"
-    if dataset.population is not None and diagram.differences[dataset.population]:
-        return "comes from the target population"
-    if strata := [name for name in dataset.given if name not in query.given]:
-        return f"is sampled without regard to {listed(strata)}"
-    if fixed := [name for name in dataset.do if name not in query.do]:
-        return f"lets {listed(fixed)} vary naturally"
-    return f"randomises {listed(name for name in query.do if name not in dataset.do)}"
+    def _forks(self) -> Iterator[str]:
+        for name in self._seen:
+            if name not in self._query.do and len(children := self._children(name)) > 1:
+                yield f"{self._called([name])} affects {self._called(children)}"
+
+    def lack(self) -> str:
+        if not self._data:
+            return "no dataset is switched on"
+        if unrecorded := [name for name in self._seen if name not in self._recorded]:
+            return f"no dataset measures {listed(unrecorded, 'or')}"
+        if not self._holders:
+            return f"no dataset has {listed(self._seen)} together"
+        needs = dict.fromkeys(map(self._first_need, self._holders))
+        which = "" if len(self._holders) == len(self._data) else f" with {listed(self._seen)}"
+        return f"no {'single ' if len(needs) > 1 else ''}dataset{which} {listed(needs)}"
+
+    def _first_need(self, dataset: Dataset) -> str:
+        """Something that a dataset of all the variables fails to do. If it did them all, it would hold the answer."""
+        query = self._query
+        if extra := [name for name in dataset.selected if name not in query.selected]:
+            plain = len(self._diagram.indicators) == 1 and len(self.features) == len(self._selection) == 1
+            return "is free of it" if plain else f"is free of {self._called(extra)}"
+        if missing := [name for name in query.selected if name not in dataset.selected]:
+            return f"is limited to those selected by {listed(missing)}"
+        if dataset.population is not None and self._diagram.differences[dataset.population]:
+            return "comes from the target population"
+        if strata := [name for name in dataset.given if name not in query.given]:
+            return f"is sampled without regard to {self._called(strata)}"
+        if set_here := [name for name in dataset.do if name in (*query.outcomes, *query.given) or not query.do]:
+            return f"lets {self._called(set_here)} vary naturally"
+        beside = any(set(other.do) - set(query.do) for other in self._holders)
+        return f"randomises {self._called(query.do)}{' alone' if beside else ''}"

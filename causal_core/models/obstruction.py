@@ -20,7 +20,8 @@ from causal_core.study import Study
 
 _Part = TypeVar("_Part")
 
-_SECONDS_FOR_ONE_PART = 0.1
+_SECONDS_FOR_ONE_PART = 0.5
+_QUICK_ATTEMPTS = 4
 
 
 def find_obstruction(study: Study, deadline: Deadline) -> Study | None:
@@ -32,6 +33,8 @@ def obstructions(study: Study, deadline: Deadline) -> Iterator[Study]:
     """Minimal obstructions, nearest the question first, until the deadline. One may come more than once."""
     shrinker = _Shrinker(study, deadline)
     for attempt in count():
+        # Quick verdicts can end at a part that only looks stuck, because it is just too wide for them.
+        shrinker.thorough = attempt >= _QUICK_ATTEMPTS
         found = shrinker.shrink(Random(attempt), disorder=min(attempt, 3))
         if deadline.passed:
             return
@@ -73,14 +76,18 @@ def restricted(study: Study, nodes: Collection[str], links: Collection[Link] | N
 class _Shrinker:
     def __init__(self, study: Study, deadline: Deadline) -> None:
         self._study, self._deadline = study, deadline
-        self._stuck: dict[Study, bool] = {}
+        self.thorough = False
+        self._verdicts: dict[tuple[Study, bool], bool | None] = {}
         self._distances = _distances(study)
 
     def is_stuck(self, part: Study) -> bool:
-        if part not in self._stuck:
+        """Whether no derivation is known. Past the deadline every part is, so that shrinking ends at once."""
+        if not part.has_question or self._deadline.passed:
+            return part.has_question
+        if (part, self.thorough) not in self._verdicts:
             soon = Budget(min(_SECONDS_FOR_ONE_PART, self._deadline.remaining)).start()
-            self._stuck[part] = part.has_question and (self._deadline.passed or not is_derivable(part, soon, thorough=False))
-        return self._stuck[part]
+            self._verdicts[part, self.thorough] = is_derivable(part, soon, thorough=self.thorough)
+        return not self._verdicts[part, self.thorough]
 
     def shrink(self, rng: Random, disorder: float) -> Study:
         study, distances = self._study, self._distances
@@ -101,15 +108,17 @@ def _distances(study: Study) -> dict[str, float]:
     sampling = graph.set_of(name for d in study.datasets.values() for name in (*d.given, *d.selected))
     relevant = graph.ancestors(asked | sampling)
     distances: dict[str, float] = dict.fromkeys(query.outcomes, -1)
+    adjacent = [
+        up | down | across for up, down, across in zip(graph.parents, graph.children, graph.spouses, strict=True)
+    ]
     reached = frontier = asked
     for distance in count():
         distances = dict.fromkeys(graph.names_of(frontier), distance) | distances
-        steps = (neighbours(adjacent, frontier) for adjacent in (graph.parents, graph.children, graph.spouses))
-        frontier = (next(steps) | next(steps) | next(steps)) & relevant & ~reached
+        frontier = neighbours(adjacent, frontier) & relevant & ~reached
         reached |= frontier
         if not frontier:
             break
-    # A selected dataset stays selected in every part, or the part would look easier than it is.
+    # What a dataset is sampled on comes first: most obstructions run through it, however far away it is.
     return distances | dict.fromkeys(graph.names_of(sampling & reached), -1)
 
 

@@ -62,7 +62,9 @@ def _obstacle(context: Context, obstruction: Study | None, proved: bool) -> h.El
         title,
         h.div(".card.stack", spot(lit, pinned=True), {"data-obstruction": True})[
             h.p[explain_obstruction(obstruction, context.study)],
-            h.p(".muted")["It is lit on the diagram. The problem remains even if everything else is erased."],
+            h.p(".muted")[
+                "It is lit on the diagram.", proved and " The problem remains even if everything else is erased."
+            ],
         ],
     )
 
