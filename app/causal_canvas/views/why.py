@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import htpy as h
 
-from causal_canvas.views import checklists, counterexample, fallbacks
+from causal_canvas.views import checklists, counterexample, fallbacks, routes
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import working
 
@@ -12,11 +12,12 @@ from causal_canvas.views.html import working
 def render(context: Context) -> h.Node:
     if not context.study.has_question:
         return h.p(".muted")["Ask a question, and the reasons for its verdict appear here."]
-    if context.answer is None and context.progress.working:
+    answer = context.answer
+    if answer is None and context.progress.working:
         return working("The reasons follow the verdict…")
     return h.div(".why")[
+        routes.render(context, answer) if answer and answer.formula is not None else counterexample.render(context),
         fallbacks.odds_ratio_section(context),
-        counterexample.render(context),
         checklists.render(context),
         list(fallbacks.sample_sections(context)),
         fallbacks.instruments_section(context),
