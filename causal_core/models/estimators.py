@@ -12,8 +12,10 @@ from typing import Literal, TypeAlias
 import numpy as np
 from msgspec import Struct
 
+from causal_core.criteria.adjustment import judge_adjustment
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Names
+from causal_core.document import Document
 from causal_core.formula.evaluation import evaluate
 from causal_core.formula.tree import Formula, Term, free_variables, product, summed, terms
 from causal_core.models.model import Model
@@ -84,6 +86,20 @@ def rows(model: Model, dataset: Dataset, names: Iterable[str]) -> Table:
     free = tuple(name for name in names if name not in fixed)
     table = model.probability(Term(free, dataset.do, dataset.given, dataset.selected, dataset.population))
     return marginal([table], names).normalised(names)
+
+
+def estimators_for(document: Document, derived: Formula | None, dataset: int | None = None) -> tuple[Estimator, ...]:
+    """Every estimator that applies. The naive and adjusted ones use `dataset`, if it covers the question."""
+    study, found = document.study, []
+    if candidates := covering(study):
+        index = dataset if dataset in candidates else candidates[0]
+        found.append(naive(study, index))
+        if (within := adjusted(study, index, document.conditioned)).over:
+            # Where the set is right only with another dataset's weights, adjusting means using them.
+            valid = judge_adjustment(study, within.over, index).formula
+            found.append(within if valid is None else Estimator.of("adjusted", valid, within.over))
+    found += filter(None, (averaged(study, [card.size for card in document.cards]), reweighted(study, derived)))
+    return (*found, Estimator.of("derived", derived)) if derived is not None else tuple(found)
 
 
 def naive(study: Study, index: int) -> Estimator:

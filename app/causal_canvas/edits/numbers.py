@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Annotated
 
-from msgspec import Meta, structs
+from msgspec import Meta
 
 from causal_canvas.edits import Edit
+from causal_canvas.edits.datasets import CardEdit
 from causal_core.annotations import MAX_SAMPLE_SIZE, Strength
 from causal_core.diagram import Link
 from causal_core.document import Document
@@ -29,13 +29,8 @@ class ResetStrengths(Edit, frozen=True):
         return document.with_links({link: {"strength": None} for link in document.link_details})
 
 
-class SetSampleSize(Edit, frozen=True):
-    index: int
+class SetSampleSize(CardEdit, frozen=True):
     size: Annotated[int, Meta(ge=1, le=MAX_SAMPLE_SIZE)]
 
     def apply(self, document: Document) -> Document:
-        if not 0 <= self.index < len(document.cards):
-            raise StudyError("That dataset is no longer in the study.")
-        cards = list(document.cards)
-        cards[self.index] = structs.replace(cards[self.index], size=self.size, name=document.dataset_names[self.index])
-        return replace(document, data=tuple(cards))
+        return self.change(document, size=self.size)

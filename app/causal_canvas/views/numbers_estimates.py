@@ -13,8 +13,7 @@ from causal_canvas.views.html import listed
 from causal_canvas.views.numbers_charts import LABELS, Estimate, Estimates, chart_height, estimates
 from causal_core.answer import Verdict
 from causal_core.data import Query
-from causal_core.models import estimators as ways
-from causal_core.models.estimators import Estimator
+from causal_core.models.estimators import Estimator, covering, estimators_for
 from causal_core.models.strengths import chosen_strengths
 
 
@@ -33,7 +32,8 @@ def render(context: Context) -> h.Node:
 
 def live_chart(context: Context, *, sampled: bool = False) -> tuple[h.Element, Estimates | None]:
     """The chart with its caption, and the values once they are known."""
-    estimators, document = tuple(_estimators(context)), context.document
+    document = context.document
+    estimators = estimators_for(document, context.answer and context.answer.formula, context.dataset)
     sizes = tuple(card.size for card in document.cards) if sampled else None
     result: Result[Estimates | str | None]
     result = context.analyses.value(estimates, context.study, chosen_strengths(document), estimators, sizes)
@@ -48,21 +48,6 @@ def live_chart(context: Context, *, sampled: bool = False) -> tuple[h.Element, E
         chart("estimates", found and found.item, chart_height(len(estimators)), description),
     ]
     return figure, found
-
-
-def _estimators(context: Context) -> Iterator[Estimator]:
-    study, document = context.study, context.document
-    formula = context.answer.formula if context.answer else None
-    if covering := ways.covering(study):
-        index = context.dataset if context.dataset in covering else covering[0]
-        yield ways.naive(study, index)
-        if (adjusted := ways.adjusted(study, index, document.conditioned)).over:
-            yield adjusted
-    yield from filter(
-        None, (ways.averaged(study, [card.size for card in document.cards]), ways.reweighted(study, formula))
-    )
-    if formula is not None:
-        yield Estimator.of("derived", formula)
 
 
 def _measure(query: Query) -> str:
@@ -125,7 +110,7 @@ def _method(context: Context, estimator: Estimator) -> str:
 
 def _absences(context: Context) -> Iterator[str]:
     """Why an estimate that the reader may expect isn't on the chart."""
-    if not ways.covering(context.study):
+    if not covering(context.study):
         yield f"There is no naive estimate: no dataset shows {listed(context.study.query.variables)} together."
     elif not context.document.conditioned:
         yield "Condition on a variable (select it and press C) to see what adjusting for it does."
