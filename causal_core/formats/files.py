@@ -9,7 +9,7 @@ from pathlib import Path
 
 from causal_core.document import Document
 from causal_core.errors import StudyError
-from causal_core.formats.reading import Reading
+from causal_core.formats.reading import Reading, refusal
 from causal_core.formats.study_file import parse_study_file
 from causal_core.limits import MAX_BYTES
 
@@ -63,8 +63,11 @@ def read_all(text: str, filename: str = "") -> list[Reading]:
 
 def cleaned(text: str) -> str:
     """The text within the size limit, with no byte-order mark and with plain line ends."""
-    if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
-        raise StudyError(_TOO_LARGE)
+    try:
+        if len(text) > MAX_BYTES or len(text.encode()) > MAX_BYTES:
+            raise StudyError(_TOO_LARGE)
+    except UnicodeEncodeError as error:
+        raise refusal(text.count("\n", 0, error.start) + 1, "The text holds half of a character.") from None
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

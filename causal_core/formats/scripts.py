@@ -78,7 +78,7 @@ def to_r_dosearch(document: Document) -> str:
     if not links:
         raise StudyError("dosearch needs at least one arrow or arc.")
     query = study.query
-    named = {name for data in (*datasets, query) for name in data.selected}
+    named = {*query.selected, *(name for data in datasets for name in data.selected)}
     options = {
         "transportability": [switch for differing in switches.values() for switch in differing],
         "selection_bias": [ids[name] for name in diagram.indicators if name in named],

@@ -77,7 +77,7 @@ def _picture(figure: Figure) -> Iterator[str]:
     yield r"\begin{tikzpicture}[x=1pt, y=-1pt,"
     yield _STYLES
     squares = {node.colour: node.colour for node in figure.nodes if node.shape == "square"}
-    for name, colour in {"ink": INK, **STROKE_COLOURS, **squares}.items():
+    for name, colour in (("ink", INK), *STROKE_COLOURS.items(), *squares.items()):
         yield rf"  \definecolor{{cc{name}}}{{HTML}}{{{colour.upper()}}}"
     for node in figure.nodes:
         yield from _node(node, ids[node.name], place)

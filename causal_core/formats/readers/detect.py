@@ -13,17 +13,18 @@ from causal_core.formats.readers.legacy import looks_legacy, read_legacy
 from causal_core.formats.readers.lines import Chain, parse_lines, read_lines
 from causal_core.formats.readers.r_script import read_r
 from causal_core.formats.reading import Reading, quote
+from causal_core.limits import MAX_LINKS, require_at_most
 
 _FENCE = re.compile(r"^```[^\n]*", re.M)
 _COMMENT = r"#[^\n]*+|//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
 _QUOTED_OR_COMMENT = re.compile(rf'"(?:\\.|[^"\\\n])*+"?|{_COMMENT}')
 _WRAPPER = r"(?:strict\s++)?(?P<kind>digraph|graph|p?dag|mag|pag)\b\s*+(?:[\w.]++|\"[^\"\n]*+\")?\s*+\{"
 _WRAPPED = re.compile(rf"(?>\s++|{_COMMENT})*+{_WRAPPER}", re.I)
-_WRAPPED_IN_STRING = re.compile(rf"""^[^"'\n:]*+["']\(?\s*+{_WRAPPER}""", re.I | re.M)
+_WRAPPED_IN_STRING = re.compile(rf"""^[^"'\n]*+["']\(?\s*+{_WRAPPER}""", re.I | re.M)
 _FUSION = re.compile(r"^[^\S\n]*+<(NODES|EDGES)>", re.I | re.M)
 _R_CALL = re.compile(r"\b(dagitty|dagify)\s*+\(")
 _FIELD = re.compile(r"^[^\S\n]*+(variables|title|dataset|treatment|outcome|latent)[^\S\n]*+:", re.I | re.M)
-_ARROW = re.compile(r"->|<-|--|[→←↔⟶⟵⟷]")
+_ARROW = re.compile(r"<-++>?|->|--++>?|[→←↔⟶⟵⟷]")
 _SYMBOL = re.compile(r"\w[\d_]*")
 
 
@@ -31,6 +32,7 @@ def read_diagram_text(text: str, suffix: str = "") -> Reading | None:
     """None if the text is in no known format."""
     text, draft = _FENCE.sub("", text), Draft()  # Code that is copied from a chat or a README comes fenced.
     bare = _QUOTED_OR_COMMENT.sub(" ", text)
+    require_at_most(len(_ARROW.findall(bare)), MAX_LINKS, "arrows and arcs")  # Far sooner than a parser could say.
     if _WRAPPED.match(text):
         _read_model_code(text, draft)
     elif _FUSION.search(text):

@@ -19,11 +19,11 @@ from causal_core.formats.reading import quote
 _RULES = r"""
 start: _statements
 _statements: (chain | setting | ";")*
-chain: operand (LINK operand)* (attributes+ ","?)?
+chain: operand (LINK operand)* [attributes]
 setting: _name "=" (VALUE | HTML)
 operand: _name _PORT? ("," _name _PORT?)* | group
 group: _SUBGRAPH? "{" _statements "}"
-attributes: "[" (attribute | "," | ";")* "]"
+attributes: ("[" (attribute | "," | ";")* "]")+ ","?
 attribute: VALUE ("=" (VALUE | HTML))?
 _name: NAME
 
@@ -55,6 +55,7 @@ _REFUSED_KINDS = {
 }
 _KINDS = {"dag", "pdag", "digraph", *_REFUSED_KINDS}
 _SIGNS = {"->": "->", "<-": "<-", "<->": "<->", "→": "->", "←": "<-", "↔": "<->"}
+_LONGEST_VALUE = 2_000  # A default label is copied to every node.
 _NO = ("no", "false", "0")
 
 
@@ -94,14 +95,11 @@ class _Builder(Transformer[Token, Any]):
     def attribute(self, parts: list[Token]) -> list[Token]:
         return parts
 
-    def attributes(self, pairs: list[list[Token]]) -> dict[int, list[Token]]:
-        return dict(enumerate(pairs))
+    def attributes(self, pairs: list[list[Token]]) -> list[list[Token]]:
+        return pairs
 
     def chain(self, parts: list[Any]) -> _Chain:
-        pairs: list[list[Token]] = []
-        while isinstance(parts[-1], dict):
-            pairs[:0] = parts.pop().values()
-        return _Chain(parts[::2], parts[1::2], pairs)
+        return _Chain(parts[:-1:2], parts[1:-1:2], parts[-1] or [])
 
 
 _GRAMMARS = {
@@ -115,8 +113,7 @@ _GRAMMARS = {
 def read_dot(text: str, draft: Draft, *, graphviz: bool) -> None:
     reader = _Reader(draft, graphviz)
     reader.statements(_body(_GRAMMARS[graphviz].parse(text)), {"node": {}, "edge": {}})
-    for name, population in reader.squares.items():
-        draft.take_square(name, [population])
+    draft.take_squares({name: [population] for name, population in reader.squares.items()})
 
 
 def _body(chains: list[_Chain]) -> list[_Chain]:
@@ -168,7 +165,9 @@ class _Reader:
 
     def _attributes(self, chain: _Chain) -> dict[str, str]:
         pairs = ((self._text(key), value) for key, *value in chain.attributes)
-        return {key: self._text(value[0]) if value else "" for key, value in pairs if key in _MEANINGFUL}
+        return {
+            key: self._text(value[0])[:_LONGEST_VALUE] if value else "" for key, value in pairs if key in _MEANINGFUL
+        }
 
     def _operand(self, operand: _Operand, defaults: _Defaults) -> list[str]:
         if isinstance(operand, _Group):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from causal_core.annotations import Card, Point
@@ -12,7 +12,7 @@ from causal_core.diagram import Diagram, Link, Names, Pair, require_known
 from causal_core.document import Document
 from causal_core.errors import CycleError, StudyError
 from causal_core.formats.line_words import Mark
-from causal_core.formats.readers.grammar import TOO_MANY_LINKS, TOO_MANY_NODES
+from causal_core.formats.readers.grammar import TOO_MANY_DATASETS, TOO_MANY_LINKS, TOO_MANY_NODES
 from causal_core.formats.readers.placing import with_positions
 from causal_core.formats.reading import Reading, quote, refusal
 from causal_core.limits import MAX_DATASETS, MAX_LINKS, MAX_NODES
@@ -85,7 +85,7 @@ class Draft:
     def add_card(self, card: Card, line: int | None) -> None:
         self.cards = [*(self.cards or ()), (card, line)]
         if len(self.cards) > MAX_DATASETS:
-            raise refusal(line, f"There are too many datasets; the limit is {MAX_DATASETS}.")
+            raise refusal(line, TOO_MANY_DATASETS)
 
     def notice(self, line: int | None, text: str) -> None:
         if len(self._notices) < _MAX_NOTICES and (notice := str(refusal(line, text))) not in self._notices:
@@ -98,14 +98,19 @@ class Draft:
             raise refusal(line, str(error)) from None
         return str(name)
 
-    def take_square(self, name: str, populations: Iterable[str]) -> None:
-        """Turns a node into its populations' square: they differ at whatever it points to."""
-        if any(head == name for _, head in self.arrows) or any(name in arc for arc in self.arcs.values()):
-            raise refusal(self.nodes[name], f"{quote(name)} marks a population, so arrows can only leave it.")
-        differing = {head: self.arrows.pop((tail, head)) for tail, head in list(self.arrows) if tail == name}
-        for population in populations:
-            self.populations.setdefault(population, {}).update(differing)
-        del self.nodes[name]
+    def take_squares(self, squares: Mapping[str, Sequence[str]]) -> None:
+        """Turns each of these nodes into the square of its populations, which differ at whatever it points to."""
+        for name in (*(head for _, head in self.arrows), *(end for arc in self.arcs.values() for end in arc)):
+            if name in squares:
+                raise refusal(self.nodes[name], f"{quote(name)} marks a population, so arrows can only leave it.")
+        for name, populations in squares.items():
+            del self.nodes[name]
+            for population in populations:
+                self.populations.setdefault(population, {})
+        for tail, head in [arrow for arrow in self.arrows if arrow[0] in squares]:
+            line = self.arrows.pop((tail, head))
+            for population in squares[tail]:
+                self.populations[population][head] = line
 
     @property
     def observed(self) -> Names:

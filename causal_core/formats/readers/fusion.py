@@ -13,15 +13,14 @@ from causal_core.formats.readers.draft import UNDIRECTED, Draft
 from causal_core.formats.readers.grammar import Grammar, refusal_at
 from causal_core.formats.readers.placing import point_in
 from causal_core.formats.reading import quote
+from causal_core.limits import MAX_DATASETS, require_at_most
 
 _RULES = r"""
-start: _END? _section*
-_section: nodes | edges | keyed | listed | other
-nodes: NODES _END (node _END)*
-edges: EDGES _END (edge _END)*
-keyed: KEYED _END (entry _END)*
-listed: LISTED _END (line _END)*
-other: OTHER _END (line _END)*
+start: _END? section*
+section: NODES _END (node _END)*
+       | EDGES _END (edge _END)*
+       | KEYED _END (entry _END)*
+       | (LISTED | OTHER) _END (line _END)*
 node: NAME [LABEL] [KIND] [OPTIONS] [POSITION]
 edge: NAME LINK NAME [OPTIONS] [NUMBER]
 entry: KEY ":" [TEXT]
@@ -50,8 +49,10 @@ _TASK: dict[str, Mark] = {"treatment": "treatment", "outcome": "outcome", "adjus
 
 
 class _Builder(Transformer[Token, Any]):
-    def __default__(self, data: str, children: list[Any], meta: Any) -> Any:
-        return super().__default__(data, children, meta) if data.startswith("_") else children
+    def start(self, parts: list[Any]) -> list[Any]:
+        return parts
+
+    section = node = edge = entry = line = start
 
 
 _GRAMMAR = Grammar(_RULES, _Builder())
@@ -72,8 +73,7 @@ def read_fusion(text: str, draft: Draft) -> None:
         ends = [draft.require_drawn(end, end.line) for end in (tail, head)]
         draft.link(ends[0], "<->" if sign == "--" else sign, ends[1], sign.line)
     draft.populations = {name: {} for label, name in populations.items() if label != _TARGET}
-    for name, differing_in in squares.items():
-        draft.take_square(name, differing_in)
+    draft.take_squares(squares)
     for key, names in sections.get("TASK", []):
         if key.lower() in _TASK:
             draft.mark(_TASK[key.lower()], _names(names, draft), key.line)
@@ -86,11 +86,12 @@ def read_fusion(text: str, draft: Draft) -> None:
 
 def _populations(rows: _Rows) -> dict[str, str]:
     """Each population's name, by the label that the other sections use."""
-    names = {_TARGET: "Target"}
+    require_at_most(len(rows), MAX_DATASETS, "populations")  # Each has a dataset.
+    sources: dict[str, str] = {}
     for label, name in rows:
         if label != _TARGET:
-            names[str(label)] = fresh_name(str(name or label).strip(), set(list(names.values())[1:]))
-    return names
+            sources[str(label)] = fresh_name(str(name or label).strip(), set(sources.values()))
+    return {_TARGET: "Target"} | sources
 
 
 def _population(label: str, token: Token, populations: dict[str, str]) -> str:

@@ -11,14 +11,21 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from causal_core.errors import StudyError
 from causal_core.formats.reading import TOO_DEEP, quote, refusal
-from causal_core.limits import MAX_LINKS, MAX_NESTING, MAX_NODES
+from causal_core.limits import MAX_DATASETS, MAX_LINKS, MAX_NESTING, MAX_NODES
 
 TOO_MANY_NODES = f"There are too many nodes; the limit is {MAX_NODES:,}."
 TOO_MANY_LINKS = f"There are too many arrows and arcs; the limit is {MAX_LINKS:,}."
+TOO_MANY_DATASETS = f"There are too many datasets; the limit is {MAX_DATASETS}."
+MAX_MENTIONS = 3 * MAX_LINKS
 
+_COUNTED = {
+    "NAME": (MAX_MENTIONS, f"Nodes are named more than {MAX_MENTIONS:,} times, which is past the limit for a text."),
+    "LINK": (MAX_LINKS, TOO_MANY_LINKS),
+    "HEADING": (MAX_DATASETS + 1, TOO_MANY_DATASETS),
+}
 _DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
-# Keywords and other spellings of one name count too, so this only stops what is far past the limit.
-_MAX_WORDS = 3 * MAX_NODES
+# Keywords count too, so this only stops the parser early. The draft keeps the exact limit.
+_MAX_WORDS = MAX_NODES + 500
 
 
 def refusal_at(token: Token, cause: str) -> StudyError:
@@ -27,7 +34,7 @@ def refusal_at(token: Token, cause: str) -> StudyError:
 
 @dataclass(frozen=True)
 class Grammar:
-    """`builder` turns rules into values. The terminals `NAME` and `LINK` are counted against the limits.
+    """`builder` turns rules into values. The terminals `NAME`, `LINK` and `HEADING` count against the limits.
 
     `advice` says what to do when the terminal that is its key comes before a mistake.
     """
@@ -44,24 +51,25 @@ class Grammar:
         parser = self._parser.parse_interactive(text)
         names: set[str] = set()
         opened: list[Token] = []
-        links = 0
-        last = token = None
+        counts = dict.fromkeys(_COUNTED, 0)
+        before: Token | None = None
+        last: Token | None = None
         try:
             for token in parser.iter_parse():
-                kind = token.type
-                if kind == "NAME":
-                    names.add(token.value)
-                    if len(names) > _MAX_WORDS:
-                        raise refusal(token.line, TOO_MANY_NODES)
-                elif kind == "LINK":
-                    if (links := links + 1) > MAX_LINKS:
-                        raise refusal(token.line, TOO_MANY_LINKS)
+                if (kind := token.type) in counts:
+                    counts[kind] += 1
+                    if counts[kind] > _COUNTED[kind][0]:
+                        raise refusal(token.line, _COUNTED[kind][1])
+                    if kind == "NAME":
+                        names.add(token.value.strip('"'))
+                        if len(names) > _MAX_WORDS:
+                            raise refusal(token.line, TOO_MANY_NODES)
                 elif token.value in _DEPTH:
                     opened = [*opened, token] if _DEPTH[token.value] > 0 else opened[:-1]
                     if len(opened) > MAX_NESTING:
                         raise refusal_at(token, TOO_DEEP)
                 before, last = last, token
-            return parser.feed_eof(last)
+            return parser.feed_token(Token("$END", ""))
         except UnexpectedCharacters as error:
             unclosed = error.char in "\"'`“"
             cause = "These quotes are never closed." if unclosed else self._out_of_place(error.char, last)

@@ -5,7 +5,9 @@ Its lines are only fields parted by spaces, so it needs no grammar.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -20,6 +22,7 @@ from causal_core.limits import MAX_LINKS
 _MARKS: dict[str, Mark] = {"E": "treatment", "O": "outcome", "A": "conditioned", "U": "latent"}
 _STATUS = "".join(_MARKS) + "0123456789"
 _MAX_WORDS_IN_NAME = 12
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
 class _Line(NamedTuple):
@@ -30,23 +33,30 @@ class _Line(NamedTuple):
 
 def looks_legacy(text: str) -> bool:
     first, *_ = _lines(text.lstrip().partition("\n")[0])
-    lone_names = len(first.fields) == 1 and first.fields[0].isalnum() and "\n\n" in text.strip()
+    lone_names = len(first.fields) == 1 and first.fields[0].isalnum() and bool(_BLANK_LINE.search(text.strip()))
     return lone_names or bool(_declaration(first.fields)[1])
 
 
 def read_legacy(text: str, draft: Draft) -> None:
-    lines = list(_lines(text))
-    one_gap = sum(line.after_blank for line in lines) == 1
-    start = 0
-    while start < len(lines) and not _begins_edges(lines[start], draft, one_gap):
-        _declare(lines[start], draft)
-        start += 1
-    rows = lines[start:]
-    is_matrix = rows and all({"0", "1"}.issuperset(row.fields) for row in rows) and rows[0].fields[0] not in draft.nodes
+    lines = _lines(text)
+    for line in lines:
+        if _begins_edges(line, draft):
+            rows = chain([line], lines)
+            pairs = (
+                _matrix(list(islice(rows, len(draft.nodes) + 1)), draft)
+                if _is_row(line, draft)
+                else _adjacency(rows, draft)
+            )
+            _link(pairs, draft)
+            return
+        _declare(line, draft)
+
+
+def _link(pairs: Iterable[tuple[Pair, int]], draft: Draft) -> None:
     listed: dict[Pair, int] = {}
-    for pair, number in _matrix(rows, draft) if is_matrix else _adjacency(rows, draft):
+    for count, (pair, number) in enumerate(pairs, start=1):
         listed.setdefault(pair, number)
-        if len(listed) > 2 * MAX_LINKS:
+        if count > 2 * MAX_LINKS:
             raise refusal(number, TOO_MANY_LINKS)
     for (tail, head), number in listed.items():
         if (head, tail) not in listed:
@@ -73,13 +83,19 @@ def _declaration(fields: list[str]) -> tuple[str, str, str]:
     return unquote(" ".join(fields[:-1] if status else fields)), status, position[1:]
 
 
-def _begins_edges(line: _Line, draft: Draft, one_gap: bool) -> bool:
-    """The blank line decides, unless stray ones make it unclear: then the first line that declares nothing does."""
-    name, status, _ = _declaration(line.fields)
-    is_row = len(line.fields) == len(draft.nodes) and {"0", "1"}.issuperset(line.fields)
-    if one_gap:
-        return line.after_blank
-    return is_row or name in draft.nodes or (len(line.fields) > 1 and (not status or line.fields[0] in draft.nodes))
+def _begins_edges(line: _Line, draft: Draft) -> bool:
+    """Files gain stray blank lines, so the edges begin at the first line that can't declare a new variable."""
+    name, status, position = _declaration(line.fields)
+    if not status:
+        return bool(draft.nodes) and (
+            len(line.fields) > 1 + bool(position) or name in draft.nodes or _is_row(line, draft)
+        )
+    joins_known = status in draft.nodes and line.fields[0] in draft.nodes
+    return line.after_blank and (name in draft.nodes or joins_known or _is_row(line, draft))
+
+
+def _is_row(line: _Line, draft: Draft) -> bool:
+    return {"0", "1"}.issuperset(line.fields) and not any(cell in draft.nodes for cell in "01")
 
 
 def _declare(line: _Line, draft: Draft) -> None:
@@ -95,7 +111,7 @@ def _declare(line: _Line, draft: Draft) -> None:
         draft.positions[name] = point_in(position, line.number)
 
 
-def _adjacency(rows: list[_Line], draft: Draft) -> Iterator[tuple[Pair, int]]:
+def _adjacency(rows: Iterable[_Line], draft: Draft) -> Iterator[tuple[Pair, int]]:
     for number, fields, _ in rows:
         tail, at = _name_at(fields, 0, number, draft)
         while at < len(fields):
@@ -117,7 +133,7 @@ def _name_at(fields: list[str], start: int, number: int, draft: Draft) -> tuple[
 def _matrix(rows: list[_Line], draft: Draft) -> Iterator[tuple[Pair, int]]:
     names = list(draft.nodes)
     for row in rows:
-        if len(row.fields) != len(names) or len(rows) != len(names):
-            raise refusal(row.number, f"The matrix needs a row and a column for each of the {len(names)} variables.")
+        if not (len(row.fields) == len(rows) == len(names) and _is_row(row, draft)):
+            raise refusal(row.number, f"The matrix needs {len(names)} rows of {len(names)} digits, each 0 or 1.")
     for tail, row in zip(names, rows, strict=True):
         yield from (((tail, head), row.number) for head, cell in zip(names, row.fields, strict=True) if cell == "1")

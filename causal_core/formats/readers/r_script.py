@@ -15,6 +15,7 @@ from causal_core.formats.readers.grammar import refusal_at
 from causal_core.formats.readers.placing import point_in
 from causal_core.formats.readers.r_syntax import Brackets, Call, Item, arguments, first_token, is_a, text_of
 from causal_core.formats.reading import quote
+from causal_core.limits import MAX_BYTES, require_at_most
 
 _ARGUMENTS: dict[str, Mark] = {"exposure": "treatment", "outcome": "outcome", "latent": "latent"}
 _SETTERS: dict[str, Mark] = {
@@ -25,6 +26,7 @@ _SETTERS: dict[str, Mark] = {
 }
 _ASSIGNMENTS = ("<-", "<<-", "=")
 _COLLECTIONS = ("c", "list", "data.frame", "tibble")
+_MAX_LOOKUPS = 30  # Each reuses a value of any size, so a short script could stand for a huge one.
 _NOT_RUN = "R code is never run here, so write the value out."
 
 _Arguments = list[tuple[str | None, list[Item]]]
@@ -59,6 +61,7 @@ def _read_string(token: Token, code: str, draft: Draft, read_code: Callable[[str
 class _Script:
     def __init__(self, items: list[Item], draft: Draft) -> None:
         self.draft = draft
+        self.lookups = 0
         self.assigned: dict[str, list[list[Item]]] = {}
         for at in range(1, len(items) - 1):
             if items[at] in _ASSIGNMENTS and is_a(name := items[at - 1], "NAME"):
@@ -66,13 +69,15 @@ class _Script:
 
     def model_code(self, call: Call) -> tuple[Token, str]:
         given = [items for name, items in arguments(call.brackets) if name in (None, "x")]
-        value = self._resolved(given[0]) if given else [call.name]
+        value: list[Item] = self._resolved(given[0]) if given else [call.name]
         pieces, separator = [value], ""
         if (pasted := _arguments_of(value, ("paste", "paste0"))) is not None:
             pieces = [self._resolved(items) for name, items in pasted if name is None]
             named = [self._string(items) for name, items in pasted if name == "sep"]
             separator = named[0] if named else " " if "paste" in value else ""
-        return first_token(value[0]), separator.join(map(self._string, pieces))
+        strings = list(map(self._string, pieces))
+        require_at_most(sum(len(string) + len(separator) for string in strings), MAX_BYTES, "characters of model code")
+        return first_token(value[0]), separator.join(strings)
 
     def dagify(self, call: Call) -> None:
         given = arguments(call.brackets)
@@ -105,7 +110,7 @@ class _Script:
         start = first_token(items[0])
         if "~" not in items[1:-1]:
             raise refusal_at(start, f"dagify needs formulas such as Y ~ X + Z. {_NOT_RUN}")
-        split = items.index("~", 1)
+        split = next(at for at, item in enumerate(items) if at and item == "~")
         effects, causes = self._terms(items[:split], "<-"), self._terms(items[split + 1 :], "<-")
         for (effect, _), (cause, sign) in product(effects, causes):
             self.draft.link(effect, sign, cause, start.line)
@@ -158,6 +163,9 @@ class _Script:
         """The value that a variable was last given above, or else the items themselves."""
         if len(items) == 1 and is_a(items[0], "NAME"):
             name = first_token(items[0])
+            self.lookups += 1
+            if self.lookups > _MAX_LOOKUPS:
+                raise refusal_at(name, f"The diagram is built from more than {_MAX_LOOKUPS} R variables. {_NOT_RUN}")
             for value in reversed(self.assigned.get(text_of(name), [])):
                 if (first_token(value[0]).start_pos or 0) < (name.start_pos or 0):
                     return value
@@ -179,7 +187,7 @@ class _Script:
 def _value_at(items: list[Item]) -> list[Item]:
     """The literal, name or call that the items begin with. Anything longer is returned whole, to be refused."""
     length = 2 if len(items) > 1 and isinstance(items[1], Brackets) and is_a(items[0], "NAME") else 1
-    continues = len(items) > length and (isinstance(items[length], Brackets) or is_a(items[length], "SIGN"))
+    continues = len(items) > length and (isinstance(items[length], Brackets) or is_a(items[length], "SIGN", "LINK"))
     return [*items, first_token(items[0])] if continues and items[length] != ";" else items[:length]
 
 

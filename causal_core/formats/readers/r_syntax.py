@@ -12,13 +12,14 @@ from causal_core.formats.readers.grammar import Grammar, refusal_at
 
 _RULES = r"""
 start: _item*
-_item: NAME | STRING | RAW | NUMBER | SIGN | brackets
+_item: NAME | STRING | RAW | NUMBER | LINK | SIGN | brackets
 !brackets: "(" _item* ")" | "[" _item* "]" | "{" _item* "}"
 
-RAW.2: /[rR](?P<quote>["'])(?P<dashes>-*+)[(\[{][\s\S]*?[)\]}](?P=dashes)(?P=quote)/
+RAW.2: /[rR](?P<quote>["'])(?P<dashes>-*+)[(\[{][\s\S]*?([)\]}](?P=dashes)(?P=quote)|\Z)/
 STRING: /"(\\[\s\S]|[^"\\])*+"|'(\\[\s\S]|[^'\\])*+'/
 NUMBER.2: /(\d++\.?\d*+|\.\d++)([eE][-+]?\d++)?L?(?![\w.])/
 NAME: /[\w.]++|`[^`\n]++`/
+LINK.2: /\+|~(?!\s*+~)/
 SIGN: /<<?-|==|[^\w\s.#"'`()\[\]{}]/
 %ignore /(\s++|#[^\n]*+)++/
 """
