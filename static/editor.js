@@ -42,7 +42,7 @@ export function render({ model, el }) {
       if (page) {
         root.dataset.mode = page.mode;
         part("announcement").textContent = page.announcement;
-        canvas.setLocked(page.locked);
+        canvas.setLocked(page.mode === "exercise");
         document.title = page.title ? `${page.title} · Causal Canvas` : "Causal Canvas";
       }
       if (scene) canvas.show(scene);

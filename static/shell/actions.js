@@ -31,8 +31,8 @@ export function listenForActions(root, session, commands) {
    * @param {string} [merge]
    */
   function runWith(source, attribute, value, merge) {
-    const action = JSON.parse(source.getAttribute(attribute) ?? "");
-    run({ ...action, fields: { ...action.fields, [action.field]: value } }, source, merge);
+    const { actions, field } = JSON.parse(source.getAttribute(attribute) ?? "");
+    for (const action of actions) run({ ...action, fields: { ...action.fields, [field]: value } }, source, merge);
   }
 
   root.addEventListener("click", (event) => {

@@ -13,10 +13,12 @@ from causal_canvas.views.html import pick, spot, toggle
 from causal_core.diagram import Names
 
 
-def chooser(prompt: str, names: Names, chosen: Collection[str], toggling: Edit) -> h.Node:
-    """`toggling` is sent with a variable as its `name`."""
-    lit = Spotlight(tuple(name for name in names if name in chosen), caption=f"{prompt} Click variables to mark them.")
-    return h.div(".chooser", pick(toggling, "name"), spot(lit, pinned=True))[
+def chooser(prompt: str, names: Names, chosen: Collection[str], toggling: Edit, *, lit: bool = True) -> h.Node:
+    """`toggling` is sent with a variable as its `name`. If `lit`, the chosen ones stand out on the canvas."""
+    marks = Spotlight(
+        tuple(name for name in names if name in chosen), caption=f"{prompt} Click variables to mark them."
+    )
+    return h.div(".chooser", pick(toggling, "name"), spot(marks, pinned=True) if lit else {})[
         h.p(".muted")[prompt, " Click here or on the canvas." if names else " Draw some variables first."],
         h.div(".chips", {"role": "group", "aria-label": prompt})[
             [toggle(h.bdi[name], name in chosen, structs.replace(toggling, name=name), kind="chip") for name in names]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
+import htpy as h
 import msgspec
 
 from causal_canvas.analyses import Analyses, Result
@@ -19,7 +20,7 @@ from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.separation.highlights import Highlights, described_dataset, highlights
 from causal_core.study import Study
 
-__all__ = ["Context", "Selection", "ViewState"]
+__all__ = ["Context", "Selection", "View", "ViewState"]
 
 LONGEST_SEARCH_SECONDS = 240.0
 _GRACE_SECONDS = 5
@@ -83,6 +84,9 @@ class Context:
         """None while the solver works, and while there is no question."""
         reports = self.progress.value if self.study.has_question else ()
         return reports[-1] if reports and isinstance(reports[-1], Answer) else None
+
+
+View: TypeAlias = Callable[[Context], h.Node]
 
 
 def _solving(study: Study, seconds: float) -> Iterator[str | Answer]:

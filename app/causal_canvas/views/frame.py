@@ -3,23 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import htpy as h
 
 from causal_canvas.analyses import Analyses
 from causal_canvas.scene import scene
-from causal_canvas.views import cards, dialogs, lesson, overlays, question, tabs, top_bar, verdict
+from causal_canvas.views import cards, dialogs, exercise, lesson, overlays, present, question, tabs, top_bar, verdict
 from causal_canvas.views.context import Context
-from causal_canvas.views.state import Marking, TextPane
+from causal_canvas.views.state import Marking, Presenting, TextPane
+from causal_core.annotations import Task
 from causal_core.document import Document
+
+REGIONS = ("top", "lesson", "question", "cards", "strip", "legend", "text", "verdict", "tabs", "dialog")
+"""The parts of `static/shell/layout.js` that the server fills."""
+
+
+class _Page(NamedTuple):
+    mode: Literal["edit", "present", "exercise"]
+    shows_paths: bool
+    regions: dict[str, h.Node]
 
 
 def render(document: Document, view_state: Mapping[str, Any], analyses: Analyses) -> dict[str, Any]:
-    """`scene` and `page` are data. Every other key names a region of `static/shell/layout.js`."""
+    """`scene` and `page` are data. The other keys are the regions' HTML."""
     context = Context(document, view_state, analyses)
-    marking = context.state(Marking)
-    regions: dict[str, h.Node] = {
+    if document.lesson.task and document.study.has_question:
+        page = _exercising(context, document.lesson.task)
+    else:
+        page = _presenting(context) if context.state(Presenting).on else _editing(context)
+    return {
+        "scene": scene(document, context.highlights if page.shows_paths else None),
+        "page": {
+            "title": document.title,
+            "mode": page.mode,
+            "announcement": verdict.announcement(context) if page.mode == "edit" else "",
+        },
+        **{name: str(h.fragment[page.regions.get(name)]) for name in REGIONS},
+    }
+
+
+def _editing(context: Context) -> _Page:
+    document, marking = context.document, context.state(Marking)
+    regions = {
         "top": top_bar.render(document.title, context.state(TextPane).shown, False),
         "lesson": lesson.render(document.lesson),
         "question": question.render(document, marking.question),
@@ -31,9 +57,23 @@ def render(document: Document, view_state: Mapping[str, Any], analyses: Analyses
         "tabs": tabs.render(context),
         "dialog": dialogs.render(context),
     }
-    page = {"title": document.title, "mode": "edit", "locked": False, "announcement": verdict.announcement(context)}
-    return {
-        "scene": scene(document, context.highlights),
-        "page": page,
-        **{name: str(h.fragment[node]) for name, node in regions.items()},
+    return _Page("edit", True, regions)
+
+
+def _exercising(context: Context, task: Task) -> _Page:
+    shows_paths = exercise.shows_paths(context, task)
+    regions = {
+        "top": top_bar.render(context.document.title, False, True),
+        "question": question.fixed(context),
+        "cards": cards.fixed(context.document),
+        "legend": [shows_paths and overlays.legend(context), overlays.notation(context)],
+        "verdict": exercise.heading(context, task),
+        "tabs": exercise.render(context, task),
+        "dialog": dialogs.render(context),
     }
+    return _Page("exercise", shows_paths, regions)
+
+
+def _presenting(context: Context) -> _Page:
+    regions = {"top": present.bar(context), "question": question.fixed(context), "verdict": present.render(context)}
+    return _Page("present", present.place(context) > 0, regions)

@@ -25,14 +25,15 @@ def act(*actions: Action) -> Attributes:
     return {"data-act": _json([describe(action) for action in actions])}
 
 
-def bind(action: Edit | Request | ViewState, field: str, *, live: bool = False) -> Attributes:
-    """A change of the input (or with `live`, each keystroke or slide) does `action` with its value as `field`."""
-    return {"data-bind": _json({**describe(action), "field": field, "live": live})}
+def bind(actions: Action | list[Action], field: str, *, live: bool = False) -> Attributes:
+    """A change of the input (or with `live`, each keystroke or slide) does each action with its value as `field`."""
+    described = [describe(action) for action in (actions if isinstance(actions, list) else [actions])]
+    return {"data-bind": _json({"actions": described, "field": field, "live": live})}
 
 
 def pick(action: Edit | ViewState, field: str) -> Attributes:
     """While the element is on the page, a click on a node does `action` with the node's name as `field`."""
-    return {"data-pick": _json({**describe(action), "field": field})}
+    return {"data-pick": _json({"actions": [describe(action)], "field": field})}
 
 
 def spot(spotlight: Spotlight, *, pinned: bool = False) -> Attributes:

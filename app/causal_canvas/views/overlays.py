@@ -42,3 +42,15 @@ def guidance(context: Context) -> h.Node:
     if len(diagram.variables) < 2 or not diagram.links or query.outcomes:
         return h.span["Double-click to add a variable; drag from its rim to connect."]
     return h.span["Click a variable to make it the treatment or the outcome."]
+
+
+def notation(context: Context) -> h.Node:
+    """The kinds of mark that the diagram uses, each explained."""
+    diagram = context.document.diagram
+    used = {
+        "latent": diagram.latent and "dashed outline: latent",
+        "arc": diagram.arcs and "dashed arc: a hidden common cause",
+        "sampling indicator": diagram.indicators and "double ring: selection",
+        "population difference": diagram.populations and "square: a population that differs",
+    }
+    return [term(key, text) for key, text in used.items() if text]

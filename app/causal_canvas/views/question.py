@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import htpy as h
 
-from causal_canvas.edits.question import Part, ToggleInQuestion
+from causal_canvas.edits.question import Part, ToggleRole
 from causal_canvas.edits.roles import SetRole, holders
 from causal_canvas.views.chooser import chooser
 from causal_canvas.views.context import Context
@@ -76,7 +76,7 @@ def _slot(names: Names, part: Part, open_part: Part | None, blank: str) -> h.Nod
 
 def _choose(document: Document, part: Part) -> h.Node:
     return [
-        chooser(_PROMPTS[part], document.diagram.observed, holders(document)[part], ToggleInQuestion(part)),
+        chooser(_PROMPTS[part], document.diagram.observed, holders(document)[part], ToggleRole(part)),
         button("Done", act(Marking()), {"data-keys": "Escape"}),
     ]
 

@@ -1,0 +1,171 @@
+"""Do-calculus by hand: pick a term, a move and a variable, and the step is checked on the cut graph."""
+
+from __future__ import annotations
+
+from itertools import count
+
+import htpy as h
+from msgspec import structs
+
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.glossary import term as explained
+from causal_canvas.views.html import act, button, spot, toggle, working
+from causal_canvas.views.icons import icon
+from causal_core.formula.printing import to_text
+from causal_core.formula.tree import Term, terms
+from causal_core.identify.explaining import explain
+from causal_core.study import Study
+from causal_core.teaching.moves import Kind, Move, options, term_at
+from causal_core.teaching.worksheet import Line, Worksheet
+
+_MOST_MOVES = 60
+_MOVES: dict[Kind, tuple[str, str]] = {
+    "rule_1": ("Rule 1", "Add or drop an observation, if the cut graph separates it from the outcome."),
+    "rule_2": ("Rule 2", "Exchange doing and seeing, if no back door is open."),
+    "rule_3": ("Rule 3", "Add or drop an action that has no effect on the outcome."),
+    "condition": ("Condition", "Look within each level of a variable, and sum over the levels."),
+    "sum_out": ("Sum out", "Undo a sum whose factors make up a joint probability."),
+    "chain": ("Chain rule", "Split one outcome off a joint probability."),
+    "ratio": ("Ratio", "Write a conditional probability as a joint one over a marginal."),
+    "population": ("Population", "Use another population, if none of its differences matters."),
+}
+
+
+class ByHand(ViewState, frozen=True):
+    """The work on the study with this `fingerprint`. `position` is the chosen term's."""
+
+    fingerprint: str = ""
+    moves: tuple[Move, ...] = ()
+    position: int | None = None
+    kind: Kind | None = None
+    hinted: bool = False
+
+
+def render(context: Context) -> h.Node:
+    if not context.study.has_question:
+        return h.p(".muted")["Choose a question first, and then derive its formula here."]
+    state = context.state(ByHand)
+    if state.fingerprint != context.fingerprint:
+        state = ByHand(context.fingerprint)
+    sheet = Worksheet.after(context.study, state.moves[:_MOST_MOVES])
+    # Whatever is tried next follows the accepted moves, and so replaces a refused one.
+    state = structs.replace(state, moves=state.moves[: len(sheet.lines)])
+    fresh = ByHand(state.fingerprint, state.moves)
+    return h.div(".stack.by-hand")[
+        not sheet.lines
+        and h.p(".muted")["Use ", explained("do-calculus"), " to rewrite each term until a dataset can supply it."],
+        bool(sheet.lines) and h.ol(".worked")[[_line(context, sheet, line) for line in sheet.lines]],
+        sheet.refused and _refusal(context, sheet.refused),
+        _success(context, sheet) if sheet.finished else _desk(context, sheet, state),
+        h.div(".row")[
+            not sheet.finished and button("Hint", act(structs.replace(fresh, hinted=True))),
+            bool(sheet.lines)
+            and [
+                button("Step back", act(structs.replace(fresh, moves=state.moves[:-1]))),
+                button("Start again", act(ByHand()), kind="quiet"),
+            ],
+        ],
+        state.hinted and not sheet.finished and _hint(context, fresh),
+    ]
+
+
+def _line(context: Context, sheet: Worksheet, line: Line) -> h.Node:
+    step, document = line.step, context.document
+    lit = step.independence and Spotlight.of_independence(step.independence, document.diagram)
+    latest = line is sheet.lines[-1] and not sheet.refused
+    return h.li(".card", spot(lit, pinned=latest) if lit else {}, tabindex=0)[
+        h.strong[step.rule.value],
+        h.div["= ", typeset(sheet.marked(line.formula), document, document.query.variables)],
+        step.independence and h.p(".muted")[str(step.independence)],
+    ]
+
+
+def _refusal(context: Context, line: Line) -> h.Node:
+    step, document = line.step, context.document
+    lit = step.independence and Spotlight.of_independence(step.independence, document.diagram)
+    return h.div(".card.bad.stack.refusal", spot(lit, pinned=True) if lit else {}, role="alert")[
+        h.strong["That step isn’t allowed"],
+        h.div[typeset(step.term, document), " ≠ ", typeset(step.result, document)],
+        h.p[line.check.reason],
+    ]
+
+
+def _success(context: Context, sheet: Worksheet) -> h.Node:
+    document = context.document
+    return h.div(".card.good.stack.finished", role="status")[
+        h.strong(".row")[icon("yes"), "Derived. Every term can be read from a dataset."],
+        h.div[
+            typeset(Term.asked(document.query), document),
+            " = ",
+            typeset(sheet.marked(sheet.formula), document, document.query.variables),
+        ],
+    ]
+
+
+def _desk(context: Context, sheet: Worksheet, state: ByHand) -> h.Node:
+    document, marked = context.document, sheet.marked(sheet.formula)
+    unread = [position for position, term in enumerate(terms(marked)) if term.data is None]
+    chosen = state.position if state.position in range(len(list(terms(marked)))) else unread[0]
+    state, positions = structs.replace(state, position=chosen, hinted=False), count()
+
+    def choosable(term: Term, node: h.Node) -> h.Node:
+        position = next(positions)
+        attributes = {"type": "button", "aria-pressed": str(position == chosen).lower(), "aria-label": to_text(term)}
+        return h.button(".choosable", attributes, act(structs.replace(state, position=position, kind=None)))[node]
+
+    offered = {kind: names for kind in _MOVES if (names := options(sheet.formula, chosen, kind, document.diagram))}
+    return h.div(".card.stack.desk")[
+        h.h3["Pick a term"],
+        h.div[typeset(marked, document, document.query.variables, choosable)],
+        h.h3["Pick a move"],
+        h.div(".chips")[
+            [toggle(_MOVES[k][0], k == state.kind, structs.replace(state, kind=k), kind="chip") for k in offered]
+        ],
+        state.kind in offered
+        and state.kind
+        and [
+            h.p(".muted")[_MOVES[state.kind][1]],
+            h.div(".row.options")[
+                [
+                    button(
+                        _label(context, term_at(marked, chosen), state.kind, name),
+                        act(ByHand(state.fingerprint, (*state.moves, Move(chosen, state.kind, name)))),
+                    )
+                    for name in offered[state.kind]
+                ]
+            ],
+        ],
+    ]
+
+
+def _label(context: Context, term: Term, kind: Kind, name: str) -> str:
+    verb = "Drop" if name in (*term.do, *term.given, *term.selected) else "Add"
+    labels: dict[Kind, str] = {
+        "rule_1": f"{verb} {name}{' = 1' if name in context.document.diagram.indicators else ''}",
+        "rule_2": f"do({name}) → {name}" if name in term.do else f"{name} → do({name})",
+        "rule_3": f"{verb} do({name})",
+        "condition": f"On {name}",
+        "population": f"To {name or 'the target'}",
+    }
+    return labels.get(kind, name)
+
+
+def _hint(context: Context, state: ByHand) -> h.Node:
+    found = context.analyses.value(_next_move, context.study, state.moves)
+    if found.working:
+        return working("Asking the solver…")
+    if found.value is None or found.value.step is None:
+        advice = "Step back, and try another move." if state.moves else "The question may have no answer."
+        return h.p(".card.warn.hint")[f"The solver sees no way on from here. {advice}"]
+    step = found.value.step
+    return h.div(".card.stack.hint")[
+        h.p["Work on ", typeset(step.term, context.document), ". ", h.strong[step.rule.value], "."],
+        h.details[h.summary["Tell me more"], h.p[explain(step, context.document.dataset_names)]],
+        button("Take this step", act(ByHand(state.fingerprint, (*state.moves, found.value))), kind="link"),
+    ]
+
+
+def _next_move(study: Study, moves: tuple[Move, ...]) -> Move | None:
+    return Worksheet.after(study, moves).hint()

@@ -1,0 +1,68 @@
+"""An exercise: the task, the student's answer, and once they commit to it, its marking."""
+
+from __future__ import annotations
+
+import htpy as h
+from msgspec import structs
+
+from causal_canvas.edits.practice import ReplaceExercise
+from causal_canvas.requests.teaching import ExploreExercise
+from causal_canvas.views import by_hand
+from causal_canvas.views.context import Context
+from causal_canvas.views.html import act, button
+from causal_canvas.views.tasks import blocking, collecting, recoverable
+from causal_core.annotations import Practice, Task
+from causal_core.formats.study_file import to_study_file
+from causal_core.teaching.practice import practice_exercise
+
+TASKS: dict[Task, str] = {
+    "block": "Find a blocking set",
+    "recoverable": "Can it be answered?",
+    "collect": "Choose the data",
+    "derive": "Derive the formula",
+}
+SELF_STUDY = "This is for self-study, not a secure exam: anyone with the exercise can open it and see the answer."
+
+_PROMPTS: dict[Task, str] = {
+    "block": "Which variables should be adjusted for, so that these data give the effect? Any right set counts.",
+    "recoverable": "Do these data answer the question, with no assumption beyond the diagram?",
+    "collect": "These data aren’t enough. What would you collect to answer the question? Cheaper is better.",
+    "derive": "Turn the question into a formula that these data can supply.",
+}
+
+
+def heading(context: Context, task: Task) -> h.Node:
+    # The contract's verdict is `none` here, since an exercise shows no live one.
+    text = context.document.lesson.text
+    return h.div(".card.verdict.stack.task", {"data-verdict": "none", "data-answer": "none"})[
+        h.h2[TASKS[task]], text and h.p(dir="auto")[text], h.p(".muted")[_PROMPTS[task]]
+    ]
+
+
+def render(context: Context, task: Task) -> h.Node:
+    practice = context.document.lesson.practice
+    view = {"block": blocking, "recoverable": recoverable, "collect": collecting, "derive": by_hand}[task]
+    return h.div(".stack.exercise")[
+        view.render(context),
+        h.footer(".stack")[
+            h.div(".row.spread")[
+                button("Open with the answers showing", act(ExploreExercise()), kind="link"),
+                practice and _next(context, practice),
+            ],
+            h.p(".muted")[SELF_STUDY],
+        ],
+    ]
+
+
+def shows_paths(context: Context, task: Task) -> bool:
+    """The highlights would give the answer away, so they wait until the student has committed to one."""
+    return {"block": blocking.committed, "recoverable": recoverable.committed}.get(task, lambda _: False)(context)
+
+
+def _next(context: Context, practice: Practice) -> h.Node:
+    made = context.analyses.value(_study_file, structs.replace(practice, seed=practice.seed + 1)).value
+    return button("Next exercise", act(ReplaceExercise(made)) if made else {"disabled": True})
+
+
+def _study_file(practice: Practice) -> str:
+    return to_study_file(practice_exercise(practice))

@@ -1,0 +1,94 @@
+"""Present mode: the diagram in large type, and under it one result at a time."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import islice
+
+import htpy as h
+
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views import counterexample, overlays, paths, verdict
+from causal_canvas.views.context import Context, View
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.html import act, button, chips, spot, working
+from causal_canvas.views.icons import icon_button
+from causal_canvas.views.state import Presenting
+from causal_core.answer import Verdict
+from causal_core.criteria.adjustment_sets import AdjustmentSets
+from causal_core.diagram import Names
+from causal_core.steps import Step
+from causal_core.study import Study
+
+_MOST_SETS = 5
+
+
+def bar(context: Context) -> h.Node:
+    shown, slides = place(context), _slides(context)
+    back, onward = Presenting(True, max(shown - 1, 0)), Presenting(True, min(shown + 1, len(slides) - 1))
+    return [
+        h.span(".heading", dir="auto")[context.document.title],
+        h.nav({"aria-label": "Presentation"})[
+            h.span(".muted")[f"{shown + 1} of {len(slides)}"],
+            icon_button("theme", "Light or dark", act("theme")),
+            button("← Back", act(back), {"data-keys": "ArrowLeft PageUp"}, kind="quiet"),
+            button("Reveal →", act(onward), {"data-keys": "ArrowRight PageDown Space"}, kind="primary"),
+            button("Exit", act(Presenting()), {"data-keys": "Escape"}, kind="quiet"),
+        ],
+    ]
+
+
+def render(context: Context) -> h.Node:
+    return h.div(".slide.stack", role="status")[_slides(context)[place(context)](context)]
+
+
+def place(context: Context) -> int:
+    """Which slide is showing. The first reveals nothing."""
+    return max(0, min(context.state(Presenting).shown, len(_slides(context)) - 1))
+
+
+def _slides(context: Context) -> list[View]:
+    slides: list[View] = [_nothing]
+    if context.study.has_question:
+        slides += [_paths, _sets, _verdict] if context.study.query.do else [_paths, _verdict]
+    if answer := context.answer:
+        slides += [partial(_step, number, step) for number, step in enumerate(answer.steps, start=1)]
+        slides += [counterexample.render] if answer.verdict == Verdict.IMPOSSIBLE else []
+    return slides
+
+
+def _nothing(_: Context) -> h.Node:
+    return h.p(".muted")["Press ", h.kbd["→"], " or ", h.kbd["Space"], " to reveal the results one at a time."]
+
+
+def _paths(context: Context) -> h.Node:
+    keys = overlays.legend(context)
+    return [h.h2["Open paths"], h.div(".row")[keys or "No path is open."], paths.conditioned_line(context)]
+
+
+def _sets(context: Context) -> h.Node:
+    found = context.analyses.value(_first_sets, context.study)
+    if found.value is None:
+        return working() if found.working else h.p[found.problem]
+    sets = [
+        h.span(".card", spot(Spotlight(names, given=names)), tabindex=0)[chips(names) if names else "None is needed"]
+        for names in found.value
+    ]
+    return [h.h2["Sets to adjust for"], h.div(".row")[sets or "No set works with these data."]]
+
+
+def _verdict(context: Context) -> h.Node:
+    return verdict.card(context, bare=True)
+
+
+def _step(number: int, step: Step, context: Context) -> h.Node:
+    document, claim = context.document, step.independence
+    return h.div(".stack", spot(Spotlight.of_independence(claim, document.diagram), pinned=True) if claim else {})[
+        h.h2[f"Step {number}. {step.rule.value}"],
+        h.div[typeset(step.term, document), " = ", typeset(step.result, document, document.query.variables)],
+        claim and h.p(".muted")[f"because {claim}"],
+    ]
+
+
+def _first_sets(study: Study) -> tuple[Names, ...]:
+    return tuple(islice(AdjustmentSets(study).minimal(), _MOST_SETS))

@@ -1,0 +1,88 @@
+"""The exercise of finding a set to adjust for."""
+
+from __future__ import annotations
+
+import htpy as h
+
+from causal_canvas.edits.question import ToggleRole
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.chooser import chooser
+from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.html import act, button, listed, working
+from causal_canvas.views.tasks import mark
+from causal_core.criteria.adjustment import Adjustment, judge_adjustment
+from causal_core.criteria.adjustment_flaws import Flaw
+from causal_core.criteria.adjustment_sets import AdjustmentSets
+from causal_core.diagram import Names
+from causal_core.study import Study
+
+
+class BlockingAnswer(ViewState, frozen=True):
+    """It lapses when the student changes the `conditioned` set. With `none`, they say that no set works."""
+
+    fingerprint: str = ""
+    conditioned: Names = ()
+    none: bool = False
+
+
+def committed(context: Context) -> bool:
+    answer = context.state(BlockingAnswer)
+    return answer.fingerprint == context.fingerprint and answer.conditioned == context.document.conditioned
+
+
+def render(context: Context) -> h.Node:
+    document, chosen = context.document, context.document.conditioned
+    candidates = tuple(name for name in document.diagram.observed if name not in document.query.variables)
+    check = f"Adjust for {listed(chosen)}" if chosen else "No adjustment is needed"
+    return [
+        chooser("Your set.", candidates, chosen, ToggleRole("conditioned"), lit=False),
+        h.div(".row")[
+            button(check, act(BlockingAnswer(context.fingerprint, chosen)), kind="primary"),
+            button("No set works", act(BlockingAnswer(context.fingerprint, chosen, none=True))),
+        ],
+        committed(context) and (_mark_none(context) if context.state(BlockingAnswer).none else _mark_set(context)),
+    ]
+
+
+def _mark_set(context: Context) -> h.Node:
+    adjustment = judge_adjustment(context.study, context.document.conditioned, context.dataset)
+    if adjustment.flaw:
+        return mark(False, h.p[adjustment.flaw.reason], lit=_lit(adjustment.flaw))
+    if adjustment.formula is None:
+        lacking = adjustment.unmeasured or adjustment.reweighted
+        return mark(False, h.p[_lack(adjustment)], lit=Spotlight(lacking) if lacking else None)
+    return mark(
+        True,
+        h.p["That blocks every biasing path, and leaves the causal ones open."],
+        h.div[typeset(adjustment.formula, context.document, context.study.query.variables)],
+    )
+
+
+def _lack(adjustment: Adjustment) -> str:
+    if adjustment.unmeasured:
+        return f"That would block the paths, but the data don’t hold {listed(adjustment.unmeasured)} with the rest."
+    if adjustment.lacks_weights:
+        return f"That would block the paths, but no dataset gives {listed(adjustment.reweighted)} without bias."
+    return "No dataset holds both the treatment and the outcome."
+
+
+def _mark_none(context: Context) -> h.Node:
+    found = context.analyses.value(_any_set, context.study, context.dataset)
+    if found.value is None:
+        return working() if found.working else mark(None, h.p[found.problem])
+    example, flaw = found.value
+    if example is None:
+        reason = flaw.reason if flaw else "Every set that blocks the paths needs data that you don’t have."
+        return mark(True, h.p[reason], lit=flaw and _lit(flaw))
+    text = f"Adjusting for {listed(example)} works." if example else "No adjustment is needed at all."
+    return mark(False, h.p[text], lit=Spotlight(example, given=example, caption=text))
+
+
+def _lit(flaw: Flaw) -> Spotlight:
+    return Spotlight.of_path(flaw.path) if flaw.path else Spotlight(flaw.blamed)
+
+
+def _any_set(study: Study, dataset: int | None) -> tuple[Names | None, Flaw | None]:
+    sets = AdjustmentSets(study)
+    return next(sets.minimal(), None), sets.flaw(dataset)

@@ -1,0 +1,1 @@
+"""Learning by doing: derivations by hand, and generated exercises."""
