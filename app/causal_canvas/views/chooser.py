@@ -16,7 +16,7 @@ from causal_core.diagram import Names
 def chooser(prompt: str, names: Names, chosen: Collection[str], toggling: Edit, *, lit: bool = True) -> h.Node:
     """`toggling` is sent with a variable as its `name`. If `lit`, the chosen ones stand out on the canvas."""
     marks = Spotlight(
-        tuple(name for name in names if name in chosen), caption=f"{prompt} Click variables to mark them."
+        tuple(name for name in names if name in chosen), caption=f"{prompt} Click variables."
     )
     return h.div(".chooser", pick(toggling, "name"), spot(marks, pinned=True) if lit else {})[
         h.p(".muted")[prompt, " Click here or on the canvas." if names else " Draw some variables first."],
