@@ -1,67 +1,75 @@
-// Draws the Bokeh charts that views put in `data-chart`, with the BokehJS that Panel has already loaded.
+// Draws the Bokeh charts that views ask for, with the BokehJS that Panel has already loaded.
+// `data-chart` holds an empty plot, and `data-values` the properties to set on its named models.
 
-/** @typedef {{ key: string, clear: () => void }} Drawn */
+/** @typedef {{ layout: string, sheet: HTMLElement, views?: any, values?: string }} Chart */
 
-/** @type {Map<HTMLElement, Drawn>} */
-const drawn = new Map();
-/** @type {WeakSet<HTMLElement>} */
-const drawing = new WeakSet();
+/** @type {Map<HTMLElement, Chart>} */
+const charts = new Map();
 
 /**
- * Brings every chart up to date with its element and the theme. An element with an empty `data-chart` is waiting
- * for new values, and keeps its old drawing, which the stylesheet fades.
+ * Brings every chart up to date with its element and the theme, and frees those that have left the page.
  * @param {HTMLElement} root
  */
 export function drawCharts(root) {
-  for (const [element, chart] of drawn) {
-    if (element.isConnected && "chart" in element.dataset) continue;
-    chart.clear();
-    drawn.delete(element);
+  for (const [element, chart] of charts) {
+    if (chart.views && !(element.isConnected && layoutOf(element) === chart.layout)) discard(element, chart);
   }
   for (const element of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-chart]"))) {
-    const item = element.dataset.chart;
-    const key = `${getComputedStyle(element).colorScheme} ${item}`;
-    if (item && drawn.get(element)?.key !== key && !drawing.has(element)) draw(root, element, item, key);
+    const chart = charts.get(element);
+    if (chart) fill(chart, element.dataset.values);
+    else if (element.dataset.values) embed(element).then(() => drawCharts(root));
+  }
+}
+
+/** @returns {any} */
+const bokeh = () => Reflect.get(window, "Bokeh");
+
+/** @param {HTMLElement} element */
+const layoutOf = (element) => `${getComputedStyle(element).colorScheme} ${element.dataset.chart}`;
+
+/** @param {HTMLElement} element */
+async function embed(element) {
+  /** @type {Chart} */
+  const chart = { layout: layoutOf(element), sheet: element.appendChild(document.createElement("div")) };
+  charts.set(element, chart);
+  chart.views = await bokeh().embed.embed_item(themed(element.dataset.chart ?? "", chart.sheet), chart.sheet);
+}
+
+/**
+ * @param {Chart} chart
+ * @param {string | undefined} values
+ */
+function fill(chart, values) {
+  if (!chart.views || !values || values === chart.values) return;
+  chart.values = values;
+  for (const [name, properties] of Object.entries(JSON.parse(values))) {
+    documentOf(chart).get_model_by_name(name).setv(properties);
   }
 }
 
 /**
- * The new drawing goes over the old one before that is removed, so a live chart doesn't flicker.
- * @param {HTMLElement} root
  * @param {HTMLElement} element
- * @param {string} item
- * @param {string} key
+ * @param {Chart} chart
  */
-async function draw(root, element, item, key) {
-  const { Bokeh } = /** @type {any} */ (window);
-  const sheet = element.appendChild(document.createElement("div"));
-  drawing.add(element);
-  const views = await Bokeh.embed.embed_item(themed(item, sheet), sheet);
-  const [view] = views.roots;
-  const chartDocument = view.model.document;
-  drawing.delete(element);
-  drawn.get(element)?.clear();
-  drawn.set(element, {
-    key,
-    clear() {
-      views.clear();
-      chartDocument.clear();
-      Bokeh.documents.splice(Bokeh.documents.indexOf(chartDocument), 1);
-      sheet.remove();
-    },
-  });
-  drawCharts(root);
+function discard(element, chart) {
+  const { documents } = bokeh();
+  documents.splice(documents.indexOf(documentOf(chart)), 1);
+  chart.views.clear();
+  chart.sheet.remove();
+  charts.delete(element);
 }
 
+/** @param {Chart} chart */
+const documentOf = (chart) => chart.views.roots[0].model.document;
+
 /**
- * The chart's JSON with each `var(--token)` resolved, since a canvas knows no CSS. Data columns, which may hold
- * users' names, are lists, and are left alone.
+ * The plot with each `var(--token)` resolved, since a canvas knows no CSS.
  * @param {string} item
  * @param {HTMLElement} probe
  */
 function themed(item, probe) {
-  return JSON.parse(item, function (key, value) {
-    if (typeof value !== "string" || !value.startsWith("var(--") || Array.isArray(this) || key === "text") return value;
+  return JSON.parse(item, (_, value) => {
+    if (typeof value !== "string" || !value.startsWith("var(--")) return value;
     if (value === "var(--font)") return getComputedStyle(probe).fontFamily;
     probe.style.color = value;
     return getComputedStyle(probe).color;

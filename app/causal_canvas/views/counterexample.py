@@ -125,7 +125,7 @@ def _figure(context: Context, key: str, title: str, finding: str, comparison: Co
             h.div(".row.spread")[h.strong(dir="auto")[title], h.span(f".finding.{tone}")[finding]],
             typeset(comparison.term, context.document),
         ],
-        chart(key, comparison.item, HEIGHT, f"{title} in the two worlds: {finding}. {note}"),
+        chart(key, "pairs", comparison.chart, HEIGHT, f"{title} in the two worlds: {finding}. {note}"),
         note and h.p[note],
     ]
 

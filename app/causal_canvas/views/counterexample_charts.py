@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from bokeh.models import HoverTool, Plot, Text, VBar
 
-from causal_canvas.views.charts import INK, add, add_axis, assignments, blank_plot, chart_item, lettering, number
+from causal_canvas.views.charts import Values, assignments, number, table
 from causal_core.formula.tree import Term
 from causal_core.models.checking import data_terms
 from causal_core.models.counterexample import Counterexample, counterexample_json
@@ -17,10 +16,6 @@ from causal_core.models.tables import Array
 from causal_core.study import Study
 
 HEIGHT = 96
-WORLD_STYLES = (
-    {"fill_color": "var(--accent)", "line_color": "var(--accent)"},
-    {"fill_color": "var(--biasing)", "line_color": "var(--biasing)", "fill_alpha": 0.25},
-)
 _MOST_BARS = 24
 _MOST_LABELLED = 4
 _MOST_DATASETS = 8
@@ -31,7 +26,7 @@ class Comparison:
     """One term in both worlds: its chart, and the cell in which they are farthest apart."""
 
     term: Term
-    item: str
+    chart: Values
     cells: int
     shown: int
     widest: str
@@ -72,23 +67,23 @@ def _compare(counterexample: Counterexample, term: Term) -> Comparison:
         conditions = ", ".join(filter(None, (do and f"do({do})", given)))
         return f"P({outcomes} | {conditions})" if conditions else f"P({outcomes})"
 
-    item = chart_item(_paired_bars, values[:, shown], [label(cell) for cell in shown])
-    return Comparison(term, item, len(gaps), len(shown), label(widest), (values[0, widest], values[1, widest]))
+    bars = _paired_bars(values[:, shown], [label(cell) for cell in shown])
+    return Comparison(term, bars, len(gaps), len(shown), label(widest), (values[0, widest], values[1, widest]))
 
 
-def _paired_bars(values: Array, labels: list[str]) -> Plot:
-    top = ceil(values.max() * 10) / 10
-    plot = blank_plot((-0.5, len(labels) - 0.5), (0, 1.25 * top), HEIGHT)
-    add_axis(plot, "left", [0, top])
-    plot.min_border_bottom, plot.min_border_left = 7, 28
-    columns = {"cell": labels, "a": list(map(number, values[0])), "b": list(map(number, values[1]))}
-    bars = []
-    for heights, offset, style in zip(values.tolist(), (-0.19, 0.19), WORLD_STYLES, strict=True):
-        places = [cell + offset for cell in range(len(labels))]
-        bars.append(add(plot, VBar, {"x": places, "top": heights, **columns}, width=0.34, **style))
-        if len(labels) <= _MOST_LABELLED:
-            figures = {"x": places, "y": heights, "text": [number(height, 2) for height in heights]}
-            add(plot, Text, figures, text_align="center", y_offset=-8, **lettering(INK, 11))
-    tips = [("", "@cell"), ("World A", "@a"), ("World B", "@b")]
-    plot.add_tools(HoverTool(renderers=bars, tooltips=tips))
-    return plot
+def _paired_bars(heights: Array, labels: list[str]) -> Values:
+    top = ceil(heights.max() * 10) / 10
+    tips = list(zip(labels, *(map(number, world) for world in heights), strict=True))
+    one, other = (
+        [(cell + offset, height, *tips[cell]) for cell, height in enumerate(world)]
+        for world, offset in zip(heights.tolist(), (-0.19, 0.19), strict=True)
+    )
+    labelled = (*one, *other) if len(labels) <= _MOST_LABELLED else ()
+    return {
+        "x": {"start": -0.5, "end": len(labels) - 0.5},
+        "y": {"start": 0, "end": 1.25 * top},
+        "ticks": {"ticks": [0, top]},
+        "a": table("x top cell a b", one),
+        "b": table("x top cell a b", other),
+        "figures": table("x y text", ((bar[0], bar[1], number(bar[1], 2)) for bar in labelled)),
+    }

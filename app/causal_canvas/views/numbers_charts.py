@@ -1,15 +1,14 @@
-"""The work behind the Numbers tab, which runs in a worker: each estimator's value or spread, and their chart."""
+"""Each estimator's value or spread, which a worker computes, and the chart of them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, floor
 
 import numpy as np
-from bokeh.models import Plot, Scatter, Segment, Text
 
-from causal_canvas.views.charts import INK, LINE, PANEL, SOFT, add, add_axis, blank_plot, chart_item, lettering, number
+from causal_canvas.views.charts import Values, number, table
 from causal_core.models.estimators import Estimator, Kind, exact_value, true_effect
 from causal_core.models.sampling import Samples, Spread
 from causal_core.models.strengths import with_defaults
@@ -26,8 +25,6 @@ LABELS: dict[Kind, str] = {
 _ROW_HEIGHT = 30
 _AXIS_HEIGHT = 26
 _UNBIASED = 1e-9
-_RIGHT = {"marker": "circle", "fill_color": "var(--causal)", "line_color": "var(--causal)"}
-_WRONG = {"marker": "diamond", "fill_color": "var(--biasing)", "line_color": "var(--biasing)"}
 
 
 @dataclass(frozen=True)
@@ -48,7 +45,6 @@ class Estimate:
 class Estimates:
     truth: float
     rows: tuple[Estimate, ...]
-    item: str
 
 
 def chart_height(estimators: int) -> int:
@@ -75,44 +71,40 @@ def estimates(
         except TooWideError:
             pass
         rows.append(row)
-    return Estimates(truth, tuple(rows), chart_item(_chart, truth, rows))
+    return Estimates(truth, tuple(rows))
 
 
-def _chart(truth: float, rows: Sequence[Estimate]) -> Plot:
-    """A row for each estimator: its name on the left, its value on the right, and its distance from the truth."""
-    known = [truth, *(row.value for row in rows if row.value is not None)]
-    clouds = [row.spread.estimates for row in rows if row.spread]
-    low, high, ticks = _scale(np.concatenate([[0], known, *clouds]))
-    start, end = low - 0.46 * (high - low), high + 0.3 * (high - low)
-    plot = blank_plot((start, end), (len(rows) + 0.5, -0.5), chart_height(len(rows)))
-    add_axis(plot, "below", ticks, bounds=(low, high))
-    places = list(range(len(rows) + 1))
-    add(plot, Segment, {"y0": places, "y1": places}, x0=low, x1=high, line_color=LINE, line_alpha=0.5)
-    add(plot, Segment, {"y0": [0], "y1": [len(rows) + 0.5]}, x0=truth, x1=truth, line_color=INK, line_dash=[3, 3])
-    add(plot, Scatter, {"x": [truth], "y": [0]}, marker="square", size=10, fill_color=INK, line_color=INK)
-    for place, row in enumerate(rows, start=1):
-        _mark(plot, row, place, truth)
-    labels = ["Truth", *(LABELS[row.estimator.kind] for row in rows)]
-    values = [number(truth), *("–" if row.value is None else number(row.value) for row in rows)]
-    add(plot, Text, {"y": places, "text": labels}, x=start, **lettering(INK, 13))
-    add(plot, Text, {"y": places, "text": values}, x=end, text_align="right", **lettering(SOFT, 13))
-    return plot
+def chart_values(found: Estimates) -> Values:
+    """Row 0 is the truth. Names take the room left of the axis, and figures that to its right."""
+    truth, rows = found.truth, dict(enumerate(found.rows, start=1))
+    known = {place: row for place, row in rows.items() if row.value is not None}
+    clouds = {place: row.spread.estimates for place, row in rows.items() if row.spread}
+    low, high, ticks = _scale(np.concatenate([[0, truth], [row.value for row in known.values()], *clouds.values()]))
+    start, end, bottom = low - 0.48 * (high - low), high + 0.32 * (high - low), len(rows) + 0.5
+    labels = ["Truth", *(LABELS[row.estimator.kind] for row in found.rows)]
+    figures = [number(truth), *("–" if row.value is None else number(row.value) for row in found.rows)]
+    values = {
+        "x": {"start": start, "end": end},
+        "y": {"start": bottom, "end": -0.5},
+        "axis": {"bounds": [low, high]},
+        "ticks": {"ticks": ticks},
+        "rows": table("x0 x1 y0 y1", ((low, high, place, place) for place in (0, *rows))),
+        "truth": table("x y", [(truth, 0)]),
+        "truth line": table("x0 x1 y0 y1", [(truth, truth, 0, bottom)]),
+        "biases": table("x0 x1 y0 y1", ((truth, row.value, y, y) for y, row in known.items() if y not in clouds)),
+        "labels": table("x y text", ((start, place, text) for place, text in enumerate(labels))),
+        "figures": table("x y text", ((end, place, text) for place, text in enumerate(figures))),
+    }
+    for name, unbiased in (("right", True), ("wrong", False)):
+        places = [place for place, row in known.items() if row.unbiased == unbiased]
+        values[name] = table("x y", ((rows[place].value, place) for place in places))
+        values[f"{name} repeats"] = table("x y", (dot for y in places if y in clouds for dot in _dots(clouds[y], y)))
+    return values
 
 
-def _mark(plot: Plot, row: Estimate, place: int, truth: float) -> None:
-    if row.value is None:
-        return
-    style = _RIGHT if row.unbiased else _WRONG
-    colour = style["line_color"]
-    if row.spread:
-        cloud = row.spread.estimates
-        heights = place + np.random.default_rng(0).uniform(-0.3, 0.3, len(cloud))
-        points = {"x": cloud.round(4).tolist(), "y": heights.round(2).tolist()}
-        add(plot, Scatter, points, size=3.5, fill_color=colour, fill_alpha=0.3, line_color=None)
-        style = style | {"line_color": PANEL}
-    else:
-        add(plot, Segment, {"x0": [truth], "x1": [row.value]}, y0=place, y1=place, line_color=colour, line_width=3)
-    add(plot, Scatter, {"x": [row.value], "y": [place]}, size=11 if row.unbiased else 15, **style)
+def _dots(cloud: Array, place: int) -> Iterator[tuple[float, float]]:
+    heights = place + np.random.default_rng(0).uniform(-0.3, 0.3, len(cloud))
+    return zip(cloud.round(4).tolist(), heights.round(2).tolist(), strict=True)
 
 
 def _scale(values: Array) -> tuple[float, float, list[float]]:
@@ -121,4 +113,4 @@ def _scale(values: Array) -> tuple[float, float, list[float]]:
     step *= 2 ** max(0, ceil(np.log2(max(np.ptp(values), step) / step / 4)))
     first = floor(values.min() / step + 1e-9)
     last = max(ceil(values.max() / step - 1e-9), first + 2)
-    return first * step, last * step, [round(tick * step, 2) for tick in range(first, last + 1)]
+    return float(first * step), float(last * step), [round(tick * step, 2) for tick in range(first, last + 1)]

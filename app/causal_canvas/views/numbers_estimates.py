@@ -10,7 +10,7 @@ from causal_canvas.analyses import Result
 from causal_canvas.views.charts import assignments, chart, number
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import listed
-from causal_canvas.views.numbers_charts import LABELS, Estimate, Estimates, chart_height, estimates
+from causal_canvas.views.numbers_charts import LABELS, Estimate, Estimates, chart_height, chart_values, estimates
 from causal_core.answer import Verdict
 from causal_core.data import Query
 from causal_core.models.estimators import Estimator, covering, estimators_for
@@ -45,7 +45,7 @@ def live_chart(context: Context, *, sampled: bool = False) -> tuple[h.Element, E
     description = f"Truth {number(found.truth)}. {'. '.join(values)}" if found else "Working out the estimates"
     figure = h.figure(".live-chart", id="live-chart")[
         h.figcaption(".muted")[_measure(context.study.query)],
-        chart("estimates", found and found.item, chart_height(len(estimators)), description),
+        chart("estimates", "estimates", found and chart_values(found), chart_height(len(estimators)), description),
     ]
     return figure, found
 

@@ -1,0 +1,103 @@
+"""The empty Bokeh plots that views fill. `static/charts.js` resolves `var(--token)` for the current theme.
+
+Bokeh reads TeX in titles and axis labels, so users' names go only into data columns, which it shows as text.
+"""
+
+from __future__ import annotations
+
+import json
+from functools import cache
+from typing import Any, Literal
+
+from bokeh.core.properties import value
+from bokeh.core.property.validation import validate
+from bokeh.embed import json_item
+from bokeh.models import (
+    ColumnDataSource,
+    FixedTicker,
+    Glyph,
+    HoverTool,
+    LinearAxis,
+    Plot,
+    Range1d,
+    Scatter,
+    Segment,
+    Text,
+    VBar,
+)
+
+from causal_canvas.views.charts import Layout
+
+_INK, _SOFT, _LINE, _PANEL = "var(--ink)", "var(--ink-soft)", "var(--line-strong)", "var(--panel)"
+_BLUE, _GREEN, _ORANGE = "var(--accent)", "var(--causal)", "var(--biasing)"
+
+
+@cache
+def layout_item(layout: Layout) -> str:
+    with validate(False):  # Bokeh would refuse the tokens as colours.
+        return json.dumps(json_item({"estimates": _estimates, "pairs": _pairs}[layout]()), separators=(",", ":"))
+
+
+def _estimates() -> Plot:
+    """A row for each estimator: its name, its distance from the truth, and its value."""
+    plot = _blank("below")
+    _add(plot, "rows", Segment, "x0 x1 y0 y1", line_color=_LINE, line_alpha=0.5)
+    _add(plot, "truth line", Segment, "x0 x1 y0 y1", line_color=_INK, line_dash=[3, 3])
+    _add(plot, "biases", Segment, "x0 x1 y0 y1", line_color=_ORANGE, line_width=3)
+    _add(plot, "truth", Scatter, "x y", marker="square", size=11, fill_color=_INK, line_color=_PANEL)
+    for name, colour, marker, size in (("right", _GREEN, "circle", 13), ("wrong", _ORANGE, "diamond", 18)):
+        _add(plot, f"{name} repeats", Scatter, "x y", size=3.5, fill_color=colour, fill_alpha=0.3, line_color=None)
+        _add(plot, name, Scatter, "x y", marker=marker, size=size, fill_color=colour, line_color=_PANEL)
+    _add(plot, "labels", Text, "x y text", **_lettering(_INK, 13))
+    _add(plot, "figures", Text, "x y text", text_align="right", **_lettering(_SOFT, 13))
+    return plot
+
+
+def _pairs() -> Plot:
+    """A pair of bars for each probability, solid in world A and pale in world B."""
+    plot = _blank("left")
+    plot.update(min_border_bottom=7, min_border_left=28)
+    bars = [
+        _add(plot, name, VBar, "x top", width=0.34, fill_color=colour, line_color=colour, fill_alpha=alpha)
+        for name, colour, alpha in (("a", _BLUE, 1), ("b", _ORANGE, 0.25))
+    ]
+    _add(plot, "figures", Text, "x y text", text_align="center", y_offset=-8, **_lettering(_INK, 11))
+    plot.add_tools(HoverTool(renderers=bars, tooltips=[("Cell", "@cell"), ("World A", "@a"), ("World B", "@b")]))
+    return plot
+
+
+def _blank(axis_side: Literal["below", "left"]) -> Plot:
+    plot = Plot(
+        x_range=Range1d(name="x"),
+        y_range=Range1d(name="y"),
+        sizing_mode="stretch_both",
+        toolbar_location=None,
+        background_fill_color=_PANEL,
+        border_fill_color=_PANEL,
+        outline_line_color=None,
+        min_border=2,
+    )
+    axis = LinearAxis(
+        name="axis",
+        ticker=FixedTicker(name="ticks"),
+        axis_line_color=_LINE,
+        major_tick_line_color=_LINE,
+        major_tick_in=0,
+        major_tick_out=4,
+        major_label_text_color=_SOFT,
+        major_label_text_font="var(--font)",
+        major_label_text_font_size="11px",
+    )
+    plot.add_layout(axis, axis_side)
+    return plot
+
+
+def _add(plot: Plot, name: str, glyph: type[Glyph], columns: str, **fixed: object) -> Any:
+    """Draws a glyph from the data source `name`, whose `columns` feed the properties that they are named after."""
+    source = ColumnDataSource(data={column: [] for column in columns.split()}, name=name)
+    constants = {key: value(setting) if key in glyph.dataspecs() else setting for key, setting in fixed.items()}
+    return plot.add_glyph(source, glyph(**{column: column for column in columns.split()}, **constants))
+
+
+def _lettering(colour: str, size: int) -> dict[str, object]:
+    return {"text_color": colour, "text_font": "var(--font)", "text_font_size": f"{size}px", "text_baseline": "middle"}
