@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -32,3 +32,13 @@ class Answer(Struct, frozen=True):
     formula: Formula | None = None
     steps: tuple[Step, ...] = ()
     counterexample: Counterexample | None = None
+
+    def __str__(self) -> str:
+        headline = f"{self.verdict.value.capitalize()} ({self.method}). {self.reason}".rstrip()
+        return headline if self.formula is None else f"{headline}\n{self.formula}"
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_latex_(self) -> str | None:
+        return None if self.formula is None else self.formula._repr_latex_()

@@ -75,6 +75,10 @@ def _shape(formula: Formula) -> Hashable:
             return frozenset(over), _shape(body)
 
 
+class _CountsLevelsError(Exception):
+    """A sum's variable cancelled out. What is left is its number of levels, which a formula has no way to say."""
+
+
 class _Simplifier:
     def __init__(self, problem: Problem) -> None:
         self.calculus = problem.calculus
@@ -83,6 +87,12 @@ class _Simplifier:
         self._written: dict[Factor, Formula] = {}
 
     def simplified(self, formula: Formula) -> Formula:
+        try:
+            return self._shortest(formula)
+        except _CountsLevelsError:
+            return formula
+
+    def _shortest(self, formula: Formula) -> Formula:
         formula = self._polished(0, *self._fraction(formula))
         # Merging can make two sums alike, which another pass then cancels.
         while length(formula).factors > 4:
@@ -114,7 +124,8 @@ class _Simplifier:
     def _cancelled(self, top: list[Factor], bottom: list[Factor]) -> Fraction:
         if not bottom:
             return top, bottom
-        top, waiting, left = list(top), [], []
+        top, waiting = list(top), []
+        left: list[Factor] = []
         for factor in bottom:
             if factor in top:
                 top.remove(factor)
@@ -165,6 +176,8 @@ class _Simplifier:
     def _polished(self, over: NodeSet, top: Iterable[Factor], bottom: Iterable[Factor]) -> Formula:
         """The sum of a fraction as it is to be printed: merged where a dataset gives the joint, sums innermost."""
         top, bottom = self._cancelled(self.factors.merged(top), self.factors.merged(bottom))
+        if over & ~_free(top + bottom):
+            raise _CountsLevelsError
         if over and len(top) + len(bottom) > 2:
             inner = min((1 << v for v in members(over)), key=lambda bit: len(_holding(top + bottom, bit)))
             inner = over & ~_free(_lacking(top + bottom, inner))

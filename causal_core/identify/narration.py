@@ -43,7 +43,7 @@ def _shortened(move: Move, proof: Proof) -> Move:
     """A sum over a joint that the chain rule splits in two is the one familiar step of conditioning and summing."""
     if move.rule is Rule.MARGINALISE:
         inner = proof.move(move.parts[0])
-        if inner.rule is Rule.CHAIN and inner.term == move.parts[0] and len(inner.parts) == 2:
-            if inner.parts[0].outcomes == move.term.outcomes:
-                return Move(Rule.TOTAL_PROBABILITY, move.term, inner.parts)
+        halves = inner.rule is Rule.CHAIN and inner.term == move.parts[0] and len(inner.parts) == 2
+        if halves and inner.parts[0].outcomes == move.term.outcomes:
+            return Move(Rule.TOTAL_PROBABILITY, move.term, inner.parts)
     return move

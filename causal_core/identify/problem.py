@@ -17,9 +17,12 @@ class Problem:
     Whatever isn't `named` is treated as a hidden cause.
     """
 
-    def __init__(self, calculus: Calculus, goal: Prob, sources: Mapping[int, Prob], usable: NodeSet = -1) -> None:
+    def __init__(
+        self, calculus: Calculus, goal: Prob, sources: Mapping[int, Prob], whole: Problem | None = None
+    ) -> None:
         self.calculus = calculus
         self.goal = goal
+        self._whole = whole
         asked = goal.outcomes | goal.do | goal.given
         self.conditions = 0
         for source in sources.values():
@@ -29,7 +32,7 @@ class Problem:
         self.measured = 0
         self.named = asked
         for index, source in sources.items():
-            if outcomes := source.outcomes & self.relevant & usable:
+            if outcomes := source.outcomes & self.relevant:
                 self.sources[index] = source.about(outcomes)
                 self.measured |= outcomes
                 self.named |= outcomes | source.do & self.relevant | source.given
@@ -44,9 +47,20 @@ class Problem:
         """How many variables an exhaustive search has to cover."""
         return (self.named & ~self.calculus.indicators).bit_count()
 
+    @property
+    def whole(self) -> Problem:
+        """The problem before any data were set aside."""
+        return self._whole or self
+
     def using(self, variables: NodeSet) -> Problem:
         """The problem with no other measurements than these."""
-        return Problem(self.calculus, self.goal, self.sources, variables)
+        sources = {index: source.about(source.outcomes & variables) for index, source in self.sources.items()}
+        return Problem(self.calculus, self.goal, sources, self.whole)
+
+    def without(self, data: int) -> Problem:
+        """The problem with one dataset set aside."""
+        sources = {index: source for index, source in self.sources.items() if index != data}
+        return Problem(self.calculus, self.goal, sources, self.whole)
 
     def reading(self, essence: Essence) -> tuple[int, Prob] | None:
         """A dataset that gives a term outright, and the term as it stands there. The plainest dataset wins."""

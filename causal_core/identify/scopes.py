@@ -33,7 +33,7 @@ def _extent(problem: Problem, scope: NodeSet) -> tuple[int, float, int]:
 
 
 def growing_scopes(problem: Problem) -> Iterator[NodeSet]:
-    """Ever larger parts of the problem, short of the whole: what the question and the designs name, then the nearest."""
+    """Ever larger parts, short of the whole: what the question and the designs name, then the nearest nodes."""
     goal, graph = problem.goal, problem.calculus.graph.projected(problem.named)
     scope = goal.outcomes | goal.do | goal.given
     designed = problem.conditions

@@ -49,7 +49,7 @@ def from_saturation(saturation: Saturation, districts: Districts) -> Derivation:
 
 def _finished(proof: Proof, searched: bool) -> Derivation:
     raw = proof.formula()
-    formula = simplified(raw, proof.problem)
+    formula = simplified(raw, proof.problem.whole)
     return Derivation(proof, raw, formula, length(formula), searched)
 
 
@@ -76,7 +76,7 @@ def _trials(best: Derivation) -> Iterator[tuple[NodeSet | tuple[int], Problem]]:
         yield 1 << v, problem.using(~(1 << v))
     if len(problem.sources) > 1:
         for index in problem.sources:
-            yield (index,), Problem(problem.calculus, goal, {i: s for i, s in problem.sources.items() if i != index})
+            yield (index,), problem.without(index)
 
 
 def _better(best: Derivation, problem: Problem, deadline: Deadline) -> Derivation:

@@ -66,19 +66,20 @@ class _Attempt:
 
     def stages(self) -> Generator[str, None, Answer]:
         problem = self.problem
-        if answer := named_answer(self.study) or self._by_districts():
+        if answer := named_answer(self.study, problem.calculus) or self._by_districts():
             return answer
         if answer := impossibility(problem, self.deadline):
             if self.seek == "always":
                 yield "No formula exists. Building two worlds that show why…"
-                answer = structs.replace(answer, counterexample=self._refuted(1.0).counterexample)
+                if refuted := self._refuted(1.0):
+                    return structs.replace(answer, counterexample=refuted.counterexample)
             return answer
         small = seconds_for(problem, problem.named) <= QUICK_SECONDS
         if small and (answer := self._by_saturation(problem.named)):
             return answer
         if self.seek != "never":
             yield "Looking for two worlds that give the same data and different answers…"
-            if (answer := self._refuted(1.0 if self.exhausted else _COUNTEREXAMPLE_SHARE)).counterexample:
+            if answer := self._refuted(1.0 if self.exhausted else _COUNTEREXAMPLE_SHARE):
                 return answer
         for scope in () if small else self._scopes():
             count = (scope & ~problem.calculus.indicators).bit_count()
@@ -130,11 +131,14 @@ class _Attempt:
             reason = "No standard recipe applies, but the question splits into smaller parts, and the data give each."
         return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps))
 
-    def _refuted(self, share: float) -> Answer:
+    def _refuted(self, share: float) -> Answer | None:
         from causal_core.models.counterexample import find_counterexample  # It brings numpy, which is slow to load.
+        from causal_core.models.explanation import explain_obstruction
 
         found = find_counterexample(self.study, Deadline(self.deadline.at - (1 - share) * self.deadline.remaining))
-        reason = "Two worlds fit the diagram and give exactly the same data, yet the answer differs between them."
+        if found is None:
+            return None
+        reason = explain_obstruction(found.obstruction, self.study)
         return Answer(Verdict.IMPOSSIBLE, "Counterexample", reason, counterexample=found)
 
     def _what_was_tried(self) -> str:

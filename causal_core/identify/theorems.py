@@ -79,7 +79,7 @@ def _completeness(problem: Problem, deadline: Deadline) -> Answer | None:
 def _why_unsupplied(problem: Problem, district: Prob) -> str:
     calculus = problem.calculus
     mechanisms, causes = calculus.essence(district).mechanisms, district.do
-    obstacles = {}
+    obstacles: dict[str, None] = {}
     for source in problem.sources.values():
         if overridden := mechanisms & source.do:
             obstacles[f"an experiment that sets {_listed(problem, overridden)} hides how it arises naturally"] = None

@@ -3,37 +3,120 @@
 from __future__ import annotations
 
 import json
+import sys
 from argparse import Namespace
+from collections.abc import Iterator
 from time import perf_counter
 from typing import Any
 
-from causal_core.answer import Answer
+from causal_core.answer import Answer, Verdict
+from causal_core.document import Document
+from causal_core.errors import StudyError
+from causal_core.formats.answer_text import formula_text
 from causal_core.formats.files import load_all
-from causal_core.formula.tree import formula_json
-from causal_core.identify.solver import Seek, solve
+from causal_core.formula.printing import to_text
+from causal_core.formula.tree import Term, formula_json, free_variables
+from causal_core.identify.explaining import explain
+from causal_core.identify.solver import Seek, solving
 from causal_core.limits import Budget
+from causal_core.steps import Rule, Step
+from causal_core.words import listed
+
+_HEADLINES = {
+    Verdict.DERIVABLE: "can be answered",
+    Verdict.IMPOSSIBLE: "can't be answered from these data without further assumptions",
+    Verdict.UNDECIDED: "is undecided",
+}
+_PATIENCE_SECONDS = 1.0
+"""A person at a terminal is shown the solver's progress after this long."""
 
 
 def run(arguments: Namespace) -> None:
     documents = load_all(arguments.file)
+    _require_questions(documents, str(arguments.file))
     seek: Seek = "always" if arguments.counterexample else "never" if arguments.search_only else "auto"
-    for document in documents:
+    one_a_line = arguments.file.suffix.lower() == ".jsonl" and not arguments.why
+    for number, document in enumerate(documents, start=1):
         started = perf_counter()
-        answer = solve(document.study, Budget(arguments.seconds), counterexample=seek, steps=arguments.why)
-        print(json.dumps(_as_json(answer, perf_counter() - started), ensure_ascii=False))
+        answer = _answer(document, Budget(arguments.seconds), seek, arguments.why)
+        seconds = perf_counter() - started
+        if arguments.json:
+            print(json.dumps(_as_json(document, answer, seconds), ensure_ascii=False))
+        elif one_a_line:
+            detail = answer.reason if answer.formula is None else formula_text(document, answer.formula)
+            print(f"{_label(document, number)}: {answer.verdict.value}. {detail}")
+        else:
+            heading = [f"{_label(document, number)}:"] if document.title or len(documents) > 1 else []
+            print(*heading, *_in_words(document, answer), sep="\n", end="\n\n" if number < len(documents) else "\n")
 
 
-def _as_json(answer: Answer, seconds: float) -> dict[str, Any]:
-    counterexample = None
-    if answer.counterexample:
-        from causal_core.models.counterexample import counterexample_json
+def _require_questions(documents: list[Document], filename: str) -> None:
+    for number, document in enumerate(documents, start=1):
+        try:
+            document.study.require_question()
+        except StudyError as error:
+            place = f"{filename}, study {number}" if len(documents) > 1 else filename
+            raise StudyError(f"{place}: {error}") from None
 
-        counterexample = counterexample_json(answer.counterexample)
-    return {
+
+def _answer(document: Document, budget: Budget, seek: Seek, with_steps: bool) -> Answer:
+    started = perf_counter()
+    for report in solving(document.study, budget, counterexample=seek, steps=with_steps):
+        if isinstance(report, str) and perf_counter() - started > _PATIENCE_SECONDS and sys.stderr.isatty():
+            print(report, file=sys.stderr)
+    assert isinstance(report, Answer)
+    return report
+
+
+def _label(document: Document, number: int) -> str:
+    return " ".join((document.title or str(document.extra.get("id", f"Study {number}"))).split())
+
+
+def _as_json(document: Document, answer: Answer, seconds: float) -> dict[str, Any]:
+    fields: dict[str, Any] = {
         "verdict": answer.verdict.value,
         "formula": None if answer.formula is None else formula_json(answer.formula),
-        "counterexample": counterexample,
+        "counterexample": None,
         "seconds": round(seconds, 6),
         "method": answer.method,
         "reason": answer.reason,
     }
+    if answer.counterexample:
+        from causal_core.models.counterexample import counterexample_json  # It brings numpy, which is slow to load.
+
+        fields["counterexample"] = counterexample_json(answer.counterexample)
+    if answer.steps:
+        fields["steps"] = [
+            {
+                "rule": step.rule.value,
+                "equation": _equation(document, step),
+                "independence": step.independence and str(step.independence),
+                "explanation": explain(step, document.dataset_names),
+            }
+            for step in answer.steps
+        ]
+    return fields
+
+
+def _in_words(document: Document, answer: Answer) -> Iterator[str]:
+    yield f"{Term.asked(document.query)} {_HEADLINES[answer.verdict]}."
+    yield f"{answer.method}. {answer.reason}" if answer.verdict != Verdict.UNDECIDED else answer.reason
+    if answer.formula is not None:
+        yield f"\n    {formula_text(document, answer.formula)}"
+        if spare := sorted(free_variables(answer.formula).difference(document.query.variables)):
+            yield f"\nThe value is the same at any level of {listed(spare)}."
+    for number, step in enumerate(answer.steps, start=1):
+        equation = step.term if step.rule is Rule.READ and len(document.cards) == 1 else _equation(document, step)
+        yield f"\n{number:>3}. {equation}"
+        yield f"     {step.rule.value}. {explain(step, document.dataset_names)}"
+        if step.independence:
+            yield f"     In the diagram: {step.independence}."
+    if answer.counterexample:
+        from causal_canvas.commands.check_worlds import two_worlds  # It brings numpy too.
+
+        yield from two_worlds(answer.counterexample)
+
+
+def _equation(document: Document, step: Step) -> str:
+    names = document.dataset_names
+    return f"{to_text(step.term, names)} = {to_text(step.result, names, free_variables(step.term))}"
