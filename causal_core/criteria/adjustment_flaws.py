@@ -134,4 +134,4 @@ def _descent(question: Question, starts: NodeSet, ends: NodeSet) -> Path:
     nodes = [next(v for v in members(starts) if graph.children[v] & route)]
     while not ends >> nodes[-1] & 1:
         nodes.append((graph.children[nodes[-1]] & route).bit_length() - 1)
-    return Path(tuple(graph.names[v] for v in nodes), ("→",) * (len(nodes) - 1))
+    return Path(tuple(graph.names[v] for v in nodes), tuple("→" for _ in nodes[1:]))

@@ -123,7 +123,7 @@ class Question:
                 yield route
                 continue
             if pools is None:
-                pools = {self._pool(other): number for number, other in reversed(self.study.datasets.items())}
+                pools = {self._pool(other): number for number, other in [*self.study.datasets.items()][::-1]}
             # What a trial's treatment affects is distributed otherwise in the trial than outside it.
             unaffected = self.observed & ~self.graph.descendants(self.graph.set_of(data.do))
             offered = {pool & unaffected: number for pool, number in pools.items()}

@@ -12,7 +12,8 @@ So a stretch of plateau counts if it joins two different bottlenecks, which bico
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 from causal_core.diagram import Link
@@ -49,7 +50,7 @@ class OpenLinks:
         for v in members(relevant):
             self._children[v] = [] if passage.blocking >> v & 1 else list(members(graph.children[v] & relevant))
         self._size = len(self._children) + sum(map(len, self._children.values()))
-        self._turns: dict[tuple[int, frozenset[Edge]], bool] = {}
+        self._turning: dict[tuple[int, frozenset[Edge]], bool] = {}
         self._work_limit = work_limit
         self.work = 0
 
@@ -76,12 +77,17 @@ class OpenLinks:
         try:
             for step in first_steps:
                 if doubtful:
-                    self.turns([step], doubtful)
+                    self._turns([step], doubtful)
         except OutOfWorkError:
             return found | crossing - doubtful, not doubtful
         return found | crossing - doubtful, True
 
-    def turns(self, start: list[Edge], doubtful: set[Edge]) -> bool:
+    def can_turn(self, start: Sequence[int]) -> bool:
+        """Whether an open path that follows the arrows through these nodes can then turn. The work starts afresh."""
+        self.work = 0
+        return self._turns(list(pairwise(start)), set())
+
+    def _turns(self, start: list[Edge], doubtful: set[Edge]) -> bool:
         """Whether a path that starts with these arrows can turn. The edges of all such paths leave `doubtful`."""
         node = start[-1][1]
         if node not in self._plateau:
@@ -91,7 +97,7 @@ class OpenLinks:
         behind = self._sources.union(v for v, _ in start)
         ahead = self._crossing({node}, behind, leaving=True)
         key = (node, frozenset(ahead))
-        if key not in self._turns:
+        if key not in self._turning:
             turned = not ahead <= self.directed
             if any(child == node for _, child in ahead):
                 turned = True
@@ -99,11 +105,11 @@ class OpenLinks:
                     doubtful -= self._crossing({node}, behind, leaving=False)
             for child in self._onward(node, behind):
                 if (node, child) in ahead and not (turned and doubtful.isdisjoint(ahead)):
-                    turned |= self.turns([*start, (node, child)], doubtful)
-            self._turns[key] = turned
-        if self._turns[key]:
+                    turned |= self._turns([*start, (node, child)], doubtful)
+            self._turning[key] = turned
+        if self._turning[key]:
             doubtful.difference_update(start)
-        return self._turns[key]
+        return self._turning[key]
 
     def links(self, edges: Iterable[Edge]) -> list[Link]:
         names = self._names

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush, merge
-from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import structs
@@ -80,7 +79,7 @@ def _paths(passage: Passage, kind: Kind) -> Iterator[Path]:
     if kind == "generalising":
         return _search(passage, lambda _: True)
     links = OpenLinks(passage, _WORK_LIMIT)
-    found = _search(passage, lambda start: not start.directed or links.turns(list(pairwise(start.nodes)), set()))
+    found = _search(passage, lambda start: not start.directed or links.can_turn(start.nodes))
     return (path for path in found if set(path.directions) != {"→"})
 
 
@@ -97,19 +96,21 @@ def _directed_paths(passage: Passage, through: NodeSet) -> Iterator[Path]:
 
 def _search(passage: Passage, viable: Callable[[_Start], bool]) -> Iterator[Path]:
     """Takes the most promising start and follows it to an end, leaving the turns not taken for later."""
-    waiting = [_Start(0, (source,), ()) for source in members(passage.sources)]
+    waiting = sorted(step for v in members(passage.sources) for step in _steps(passage, _Start(0, (v,), ())))
     while waiting:
-        start = heappop(waiting)
-        fresh = not start.directions
-        while fresh or viable(start):
-            if arrived := passage.targets >> start.nodes[-1] & 1:
+        choices = [heappop(waiting)]
+        while choices:
+            start = heappop(choices)
+            if not viable(start):
+                continue
+            for other in choices:
+                heappush(waiting, other)
+            choices = sorted(_steps(passage, start))
+            if passage.targets >> start.nodes[-1] & 1:
                 yield Path(tuple(passage.graph.names[v] for v in start.nodes), start.directions)
-            steps = sorted(_steps(passage, start))
-            for step in steps if arrived or fresh else steps[1:]:
-                heappush(waiting, step)
-            if arrived or fresh or not steps:
                 break
-            start = steps[0]
+        for other in choices:
+            heappush(waiting, other)
 
 
 def _steps(passage: Passage, start: _Start) -> Iterator[_Start]:

@@ -28,7 +28,7 @@ def d_separation(diagram: Diagram, left: Names, right: Names, given: Names = ())
     """Whether `given` blocks every path between two sets. A square goes by its name in `Diagram.squares`."""
     passage = _passage(diagram, left, right, given)
     path = open_path(passage.graph, passage.sources, passage.targets, passage.given)
-    return Separation(path and explain_path(path, passage))
+    return Separation(None if path is None else explain_path(path, passage))
 
 
 def minimal_separators(
