@@ -12,6 +12,7 @@ from causal_core.criteria.reading import Reader
 from causal_core.errors import StudyError
 from causal_core.formula.tree import Term, product, summed
 from causal_core.separation.independence import Independence
+from causal_core.separation.separators import d_separation
 from tests.support.exact import are_equal, assert_right, is_right
 from tests.support.figures import FIGURES, subsets
 from tests.support.studies import random_document
@@ -24,7 +25,7 @@ def failures(checklist):
 def test_d_separation_in_figure_2():
     study = FIGURES["2A"].study
     for given, separated in ((("X", "Z3", "W2"), True), (("X", "Z3", "W3"), False)):
-        assert Independence(("Z1",), ("Y",), given).holds(study.diagram) == separated
+        assert d_separation(study.diagram, ("Z1",), ("Y",), given).separated == separated
         assert are_equal(study, Term(("Y",), given=given), Term(("Y",), given=(*given, "Z1"))) == separated
 
 
