@@ -7,8 +7,8 @@ from itertools import count
 import htpy as h
 from msgspec import structs
 
-from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.derivation import step_spotlight
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term as explained
 from causal_canvas.views.html import act, button, spot, toggle, working
@@ -73,7 +73,7 @@ def render(context: Context) -> h.Node:
 
 def _line(context: Context, sheet: Worksheet, line: Line) -> h.Node:
     step, document = line.step, context.document
-    lit = step.independence and Spotlight.of_independence(step.independence, document.diagram)
+    lit = step.independence and step_spotlight(step, document.diagram)
     latest = line is sheet.lines[-1] and not sheet.refused
     return h.li(".card", spot(lit, pinned=latest) if lit else {}, tabindex=0)[
         h.strong[step.rule.value],
@@ -84,7 +84,7 @@ def _line(context: Context, sheet: Worksheet, line: Line) -> h.Node:
 
 def _refusal(context: Context, line: Line) -> h.Node:
     step, document = line.step, context.document
-    lit = step.independence and Spotlight.of_independence(step.independence, document.diagram)
+    lit = step.independence and step_spotlight(step, document.diagram)
     return h.div(".card.bad.stack.refusal", spot(lit, pinned=True) if lit else {}, role="alert")[
         h.strong["That step isn’t allowed"],
         h.div[typeset(step.term, document), " ≠ ", typeset(step.result, document)],

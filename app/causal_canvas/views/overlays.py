@@ -15,7 +15,7 @@ _KEYS = {
     "biasing": term("biasing path", "open biasing path"),
     "generalising": term("generalising path", "doesn’t generalise"),
 }
-_SAMPLE = Markup('<svg width="26" height="10" aria-hidden="true" class="legend-{}"><path d="M2 5h22"/></svg>')
+_SAMPLE = Markup('<svg width="26" height="10" aria-hidden="true" class="legend-{}"><path d="M2 5h22"/><path d="M2 5h22"/></svg>')
 
 
 def strip(context: Context) -> h.Node:

@@ -1,0 +1,153 @@
+"""From a blank page to a verdict: the question, the cards and the verdict card."""
+
+import json
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from causal_canvas.examples import example
+from tests.support.browser import saved_study
+from tests.support.canvas import Canvas
+from tests.support.shell import card, expect_verdict, formula, press
+from tests.support.studies import sketch
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+def blank_canvas(page):
+    press(page, "New")
+    expect_verdict(page, "none")
+    return Canvas(page)
+
+
+def mark_only(page, canvas, names):
+    press(page, "None")
+    expect(page.locator(".chooser [aria-pressed=true]")).to_have_count(0)
+    for name in names:
+        canvas.node(name).click()
+    expect(page.locator(".chooser [aria-pressed=true]")).to_have_count(len(names))
+    press(page, "Done")
+
+
+def test_figure_4d_from_a_blank_page(open_editor):
+    page = open_editor()
+    canvas = blank_canvas(page)
+    places = {"Z1": (2, 3), "Z2": (8, 3), "W1": (1, 4.5), "Z3": (5, 5.5), "W2": (9, 5), "T1": (1, 6.5)}
+    for name, (across, down) in (places | {"X": (2, 8), "W3": (5, 8), "Y": (8, 8)}).items():
+        canvas.add_variable(name, across / 10, down / 10)
+    for chain in ("Z1 W1 T1 X W3 Y", "Z1 Z3 X", "Z2 Z3 Y", "Z2 W2 Y"):
+        for tail, head in pairwise(chain.split()):
+            canvas.connect(tail, head)
+    canvas.set_role("X", "treatment")
+    canvas.set_role("Y", "outcome")
+    expect_verdict(page, "derivable")
+    canvas.add_indicator("S", "W1", "W2")
+    press(page, "Edit Your data")
+    mark_only(page, canvas, ["X", "Y", "W2", "Z3"])
+    expect_verdict(page, "impossible")
+
+    press(page, "+ Add dataset")
+    press(page, "Census", exact=False)
+    mark_only(page, canvas, ["W2", "Z3"])
+    expect_verdict(page, "derivable")
+    assert formula(page) == ({"W2", "Z3"}, {"Your data": ({"Y"}, {"X", "W2", "Z3", "S = 1"}), "Census": ({"W2", "Z3"}, set())})
+
+
+def test_figure_5c_from_a_blank_page(open_editor):
+    page = open_editor()
+    canvas = blank_canvas(page)
+    for name, across, down in (("X", 0.2, 0.4), ("Z", 0.5, 0.65), ("Y", 0.8, 0.4)):
+        canvas.add_variable(name, across, down)
+    for tail, head in ("XZ", "ZY", "XY"):
+        canvas.connect(tail, head)
+    canvas.add_arc("X", "Y")
+    canvas.set_role("X", "treatment")
+    canvas.set_role("Y", "outcome")
+    canvas.add_population("Source", "Z")
+    expect_verdict(page, "impossible")
+    expect(page.locator(".flag")).to_contain_text("No dataset comes from “Source”")
+
+    press(page, "+ Add dataset")
+    press(page, "Study from elsewhere", exact=False)
+    expect_verdict(page, "derivable")
+    expect(page.locator(".flag")).to_have_count(0)
+    assert formula(page) == ({"Z"}, {"Study from elsewhere": ({"Y"}, {"do(X)", "Z"}), "Your data": ({"Z"}, {"X"})})
+
+
+def test_the_first_visit_is_a_worked_study_whose_cards_switch(open_editor):
+    page = open_editor()
+    expect_verdict(page, "derivable")
+    expect(page.locator(".right")).to_contain_text("Adjusting for Age is not enough")
+    card(page, "Census").get_by_role("switch").click()
+    expect_verdict(page, "impossible")
+    expect(page.locator("[data-part=announcement]")).to_contain_text("Can’t be answered")
+    press(page, "Undo")
+    expect_verdict(page, "derivable")
+
+
+def test_the_question_is_edited_in_its_sentence(open_editor):
+    page = open_editor(sketch("Z->X->Y Z->Y", selection={"S": ["X"]}))
+    press(page, "+ within levels of")
+    page.locator(".chooser").get_by_role("button", name="Z").click()
+    page.keyboard.press("Escape")
+    page.get_by_label("Only about those in “S”").click()
+    expect(page.locator(".question .formula")).to_have_attribute("aria-label", "P(Y | do(X), Z, S = 1)")
+    expect(page.locator(".question")).to_contain_text("The treatment affects who is selected")
+
+
+def test_a_case_control_study_is_told_of_its_odds_ratio(open_editor):
+    page = open_editor(sketch("X->Y"))
+    press(page, "+ Add dataset")
+    press(page, "Case-control study", exact=False)
+    expect(Canvas(page).edge("Y->Sampled")).to_be_attached()
+    expect_verdict(page, "impossible")
+    expect(page.locator("[data-part=verdict]")).to_contain_text("odds ratio")
+
+
+def test_the_highlights_describe_the_chosen_dataset(open_editor):
+    page = open_editor(example("age-differs"))
+    confounding = Canvas(page).edge("Age->Drug")
+    expect(confounding).not_to_have_attribute("data-path", "biasing")
+    page.get_by_label("Dataset that the paths describe").select_option(label="Local survey")
+    expect(confounding).to_have_attribute("data-path", "biasing")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'{"nodes": ["A",]}', "line 1"),
+        (b'{"nodes": ["Age"], "edges": [["Age", "Aeg"]]}', "Aeg"),
+        (b'{"nodes": ["A", "B"], "edges": [["A", "B"], ["B", "A"]]}', "cycle"),
+        (b'{"nodes": "A"}', "nodes"),
+        (b'{"version": 99, "nodes": []}', "newer"),
+        (b"\xff\xfe{\x00", "UTF-8"),
+    ],
+)
+def test_a_broken_file_gets_one_message_and_the_study_is_kept(open_editor, content, message):
+    page = open_editor(sketch("X->Y"))
+    before = saved_study(page)
+    page.locator("input[type=file]").set_input_files({"name": "broken.json", "mimeType": "text/plain", "buffer": content})
+    expect(page.locator("[data-part=toasts].error")).to_contain_text(message)
+    assert saved_study(page) == before
+
+
+def test_markup_in_a_name_is_only_a_name(open_editor):
+    study = {
+        "title": HOSTILE,
+        "nodes": ["X", "Y", HOSTILE],
+        "edges": [[HOSTILE, "X"], [HOSTILE, "Y"], ["X", "Y"]],
+        "selection": {f"{HOSTILE} S": ["X"]},
+        "populations": {f"{HOSTILE} P": ["X"]},
+        "data": [{"measured": ["X", "Y", HOSTILE], "name": HOSTILE}, {"measured": ["Y"]}],
+        "query": {"outcomes": ["Y"], "do": ["X"]},
+        "canvas": {"lesson": {"text": HOSTILE}},
+    }
+    page = open_editor(json.dumps(study))
+    expect_verdict(page, "derivable")
+    expect(page.locator(".answer")).to_contain_text(HOSTILE)
+    for tab in ("Why", "Design", "Numbers", "Implications", "Paths"):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_role("tab", name=tab)).to_have_attribute("aria-selected", "true")
+        expect(page.locator(".working")).to_have_count(0)
+        expect(page.locator("img")).to_have_count(0)
