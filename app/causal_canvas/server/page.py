@@ -60,9 +60,10 @@ def site() -> dict[str, Asset]:
 
 
 def _scripts() -> list[Path]:
-    bokeh = settings.bokehjs_path() / "js"
+    """Panel's bundle doesn't start without Bokeh's widgets and tables."""
+    bokeh = [settings.bokehjs_path() / "js" / f"{name}.min.js" for name in ("bokeh", "bokeh-widgets", "bokeh-tables")]
     shims = next(DIST_DIR.glob("bundled/reactiveesm/*/dist/es-module-shims.min.js"))
-    return [shims, bokeh / "bokeh.min.js", bokeh / "bokeh-widgets.min.js", DIST_DIR / "panel.min.js"]
+    return [shims, *bokeh, DIST_DIR / "panel.min.js"]
 
 
 def _page(scripts: list[str], font_urls: dict[str, str]) -> str:
