@@ -64,7 +64,7 @@ def _levels(obstruction: Study, visit: int, rng: np.random.Generator) -> dict[st
     if visit < 3 or visit % 4 == 1:
         return {}
     names = (*obstruction.diagram.variables, *hidden_causes(obstruction.diagram).values())
-    roomy = rng.choice(len(names), min(len(names), rng.integers(1, 4)), replace=False)
+    roomy = rng.permutation(len(names))[: rng.integers(1, 4)]
     return {names[v]: 3 for v in roomy}
 
 
@@ -78,7 +78,7 @@ def _start(template: Model, rng: np.random.Generator) -> Array:
         *parents, own = np.indices(mechanism.table.shape)
         tables.append(((own == sum(parents) % mechanism.table.shape[-1]) & bool(parents)).ravel())
     parity = np.concatenate(tables)
-    return rng.choice([0, 4, 4, 4]) * parity + rng.normal(0, 1, (2, len(parity)))
+    return rng.normal(rng.choice([0, 4, 4, 4]) * parity, 1, (2, len(parity)))
 
 
 def _fit(

@@ -60,7 +60,7 @@ class PairFit:
         )
 
     def _row_sums(self, values: Array) -> Array:
-        return np.add.reduceat(values, self._row_starts, axis=-1)[..., self._row]
+        return np.asarray(np.add.reduceat(values, self._row_starts, axis=-1)[..., self._row])
 
     def _probabilities(self, logits: Array) -> tuple[Array, Array]:
         weights = np.exp(np.clip(logits, -30, 30))

@@ -39,7 +39,7 @@ class StructuralModel:
 
     @cached_property
     def _weights(self) -> Mapping[tuple[str, str], float]:
-        weights = {}
+        weights: dict[tuple[str, str], float] = {}
         for link, strength in zip(self.diagram.links, self.strengths, strict=True):
             if coin := self.hidden.get(link):
                 # Only one end takes the sign, so that a negative arc drives its ends apart.

@@ -15,7 +15,6 @@ from bokeh.embed import json_item
 from bokeh.models import (
     ColumnDataSource,
     FixedTicker,
-    Glyph,
     HoverTool,
     LinearAxis,
     Plot,
@@ -25,6 +24,7 @@ from bokeh.models import (
     Text,
     VBar,
 )
+from bokeh.models.glyph import Glyph
 
 from causal_canvas.views.charts import Layout
 
@@ -79,7 +79,6 @@ def _blank(axis_side: Literal["below", "left"]) -> Plot:
     )
     axis = LinearAxis(
         name="axis",
-        ticker=FixedTicker(name="ticks"),
         axis_line_color=_LINE,
         major_tick_line_color=_LINE,
         major_tick_in=0,
@@ -88,6 +87,7 @@ def _blank(axis_side: Literal["below", "left"]) -> Plot:
         major_label_text_font="var(--font)",
         major_label_text_font_size="11px",
     )
+    axis.update(ticker=FixedTicker(name="ticks"))
     plot.add_layout(axis, axis_side)
     return plot
 

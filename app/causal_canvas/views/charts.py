@@ -24,7 +24,7 @@ def chart(name: str, layout: Layout, values: Values | None, height: int, descrip
     attributes = {
         "data-chart": layout_item(layout),
         "data-values": msgspec.json.encode(values).decode() if values else "",
-        "data-keep": True,
+        "data-keep": "",
         "aria-label": description,
     }
     return h.div(".chart", attributes, id=f"chart-{name}", role="img", style=f"height: {height}px")

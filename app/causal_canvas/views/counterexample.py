@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import htpy as h
 
+from causal_canvas.analyses import Result
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.charts import chart, number
 from causal_canvas.views.context import Context, ViewState
@@ -35,8 +36,9 @@ def render(context: Context) -> h.Node:
         return None
     proved = answer.verdict is Verdict.IMPOSSIBLE
     known = answer.counterexample
-    found = None if known else context.analyses.value(_obstruction, context.study)
-    obstruction = known.obstruction if known else found and found.value
+    found: Result[Study | None]
+    found = Result(known.obstruction, "done") if known else context.analyses.value(_obstruction, context.study)
+    obstruction = found.value
     worlds: h.Node = None
     if proved and context.state(TwoWorlds).shown:
         seconds = context.search_seconds
@@ -48,7 +50,7 @@ def render(context: Context) -> h.Node:
             missing = "No small pair of worlds was found in the time allowed. The verdict rests on the theorem above."
             worlds = working("Building two worlds…") if shown.working else h.p(".muted")[shown.problem or missing]
     return h.div(".why-not")[
-        (obstruction or (found and found.working)) and _obstacle(context, obstruction, proved),
+        (obstruction is not None or found.working) and _obstacle(context, obstruction, proved),
         proved and section(term("counterexample", "Counterexample"), _toggle(context, worlds)),
     ]
 
@@ -136,4 +138,4 @@ def _obstruction(study: Study) -> Study | None:
 
 def _sought(study: Study, seconds: float) -> Exhibit | None:
     counterexample = find_counterexample(study, Budget(seconds).start())
-    return counterexample and exhibit(counterexample)
+    return exhibit(counterexample) if counterexample else None

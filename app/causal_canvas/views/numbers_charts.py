@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, floor
+from typing import Any
 
 import numpy as np
 
@@ -67,7 +68,7 @@ def estimates(
         try:
             value = exact_value(estimator, model, study)
             row = Estimate(estimator, value, value - truth)
-            row = Estimate(estimator, value, value - truth, samples and samples.spread(estimator))
+            row = Estimate(estimator, value, value - truth, samples.spread(estimator) if samples else None)
         except TooWideError:
             pass
         rows.append(row)
@@ -83,7 +84,7 @@ def chart_values(found: Estimates) -> Values:
     start, end, bottom = low - 0.48 * (high - low), high + 0.32 * (high - low), len(rows) + 0.5
     labels = ["Truth", *(LABELS[row.estimator.kind] for row in found.rows)]
     figures = [number(truth), *("–" if row.value is None else number(row.value) for row in found.rows)]
-    values = {
+    values: dict[str, dict[str, Any]] = {
         "x": {"start": start, "end": end},
         "y": {"start": bottom, "end": -0.5},
         "axis": {"bounds": [low, high]},

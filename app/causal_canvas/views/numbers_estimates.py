@@ -21,7 +21,7 @@ def render(context: Context) -> h.Node:
     figure, found = live_chart(context)
     return [
         figure,
-        found and h.ul(".estimates")[[_entry(context, row) for row in found.rows]],
+        found is not None and h.ul(".estimates")[[_entry(context, row) for row in found.rows]],
         [h.p(".muted")[note] for note in _absences(context)],
         h.p(".muted")[
             "The numbers come from a made-up model that fits your diagram, in which every variable is 0 or 1. ",
@@ -33,7 +33,7 @@ def render(context: Context) -> h.Node:
 def live_chart(context: Context, *, sampled: bool = False) -> tuple[h.Element, Estimates | None]:
     """The chart with its caption, and the values once they are known."""
     document = context.document
-    estimators = estimators_for(document, context.answer and context.answer.formula, context.dataset)
+    estimators = estimators_for(document, context.answer.formula if context.answer else None, context.dataset)
     sizes = tuple(card.size for card in document.cards) if sampled else None
     result: Result[Estimates | str | None]
     result = context.analyses.value(estimates, context.study, chosen_strengths(document), estimators, sizes)
@@ -45,7 +45,9 @@ def live_chart(context: Context, *, sampled: bool = False) -> tuple[h.Element, E
     description = f"Truth {number(found.truth)}. {'. '.join(values)}" if found else "Working out the estimates"
     figure = h.figure(".live-chart", id="live-chart")[
         h.figcaption(".muted")[_measure(context.study.query)],
-        chart("estimates", "estimates", found and chart_values(found), chart_height(len(estimators)), description),
+        chart(
+            "estimates", "estimates", chart_values(found) if found else None, chart_height(len(estimators)), description
+        ),
     ]
     return figure, found
 

@@ -27,7 +27,7 @@ def render(context: Context) -> h.Node:
             h.p(".muted")[
                 "Each dot is one repeat of the whole study. More data narrows a wrong answer without moving it."
             ],
-            found and h.ul(".estimates")[[_entry(context, row) for row in found.rows]],
+            found is not None and h.ul(".estimates")[[_entry(context, row) for row in found.rows]],
         ),
     ]
 

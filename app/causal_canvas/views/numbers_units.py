@@ -56,7 +56,7 @@ def render(context: Context) -> h.Node:
             " values depend on the functions chosen for the model, not on the diagram alone. ",
             "Other functions could give the same data and other answers here.",
         ],
-        unit and _workings(variable, unit),
+        _workings(variable, unit) if unit else None,
     ]
 
 
