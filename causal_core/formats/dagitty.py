@@ -6,14 +6,11 @@ import re
 from collections.abc import Iterator
 
 from causal_core.annotations import Point
-from causal_core.diagram import fresh_name
+from causal_core.diagram import Names, fresh_name
 from causal_core.document import Document
 from causal_core.formats.figure import number
 from causal_core.layout import link_bends, node_boxes, placed
 from causal_core.layout.curves import waypoints
-
-RESERVED = ("graph", "node")
-"""DAGitty refuses these names, even in quotes."""
 
 _BARE = re.compile(r"[0-9a-zA-Z_.]+")
 _MARGIN = 80
@@ -23,8 +20,8 @@ def to_dagitty(document: Document) -> str:
     """Squares are left out: DAGitty would take each for a common cause of the variables that it points to."""
     document = placed(document)
     diagram = document.diagram
-    taken = set(diagram.order)
-    ids = {name: _id(fresh_name(name, taken) if name in RESERVED else name) for name in taken}
+    changed = changed_names(diagram.order)
+    ids = {name: _id(changed.get(name, name)) for name in diagram.order}
     lines = ["dag {", *_bounds(document)]
     marks = marks_of(document)
     for name in (*diagram.variables, *diagram.indicators):
@@ -53,11 +50,14 @@ def marks_of(document: Document) -> dict[str, list[str]]:
     return marks
 
 
+def changed_names(names: Names) -> dict[str, str]:
+    """DAGitty can't read two reserved words, even in quotes, or a name that ends in a backslash. They get a number."""
+    taken = set(names)
+    return {name: fresh_name(name, taken) for name in names if name in ("graph", "node") or name.endswith("\\")}
+
+
 def _id(name: str) -> str:
-    if _BARE.fullmatch(name):
-        return name
-    # DAGitty can't escape a backslash, so a last one is parted from the closing quote by a continued line.
-    return '"' + name.replace('"', '\\"') + ("\\\n" if name.endswith("\\") else "") + '"'
+    return name if _BARE.fullmatch(name) else '"' + name.replace('"', '\\"') + '"'
 
 
 def _bounds(document: Document) -> Iterator[str]:

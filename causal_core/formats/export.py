@@ -9,7 +9,7 @@ from msgspec import structs
 
 from causal_core.annotations import Lesson, NodeDetail
 from causal_core.document import Document
-from causal_core.formats.dagitty import RESERVED, to_dagitty
+from causal_core.formats.dagitty import changed_names, to_dagitty
 from causal_core.formats.dot import to_dot
 from causal_core.formats.latex import beyond_pdflatex, with_symbols
 from causal_core.formats.lines import to_lines
@@ -64,7 +64,7 @@ def caveat(document: Document, to: str) -> str:
     chosen, diagram = FORMATS[to], document.diagram
     lost = [part for part in _parts_of(document) if part in chosen.lacks] if chosen.lacks else []
     sentences = [f"{chosen.title} can't hold {listed(lost, 'or')}."] if lost else []
-    if "dagitty" in to and (reserved := [f"“{name}”" for name in RESERVED if name in diagram.order]):
+    if "dagitty" in to and (reserved := [f"“{name}”" for name in changed_names(diagram.order)]):
         sentences.append(f"DAGitty forbids the name {listed(reserved)}, so a number is added to it.")
     if to == "tikz" and beyond_pdflatex(with_symbols("".join(diagram.nodes))):
         sentences.append("pdfLaTeX prints some characters of these names as “?”. LuaLaTeX can print them.")

@@ -17,7 +17,7 @@ from causal_core.layout.curves import point_at
 from causal_core.separation.highlights import described_dataset, highlights
 
 Stroke: TypeAlias = Literal["plain", "causal", "biasing", "generalising", "cut"]
-Shape: TypeAlias = Literal["variable", "asked", "latent", "indicator", "square"]
+Shape: TypeAlias = Literal["observed", "asked", "latent", "indicator", "square"]
 
 INK = "1c2233"
 STROKE_COLOURS: dict[Stroke, str] = {
@@ -111,7 +111,7 @@ def _nodes(document: Document) -> list[Node]:
     colours = {name: SQUARE_COLOURS[at % len(SQUARE_COLOURS)] for at, name in enumerate(diagram.squares.values())}
     framed = {*document.conditioned, *query.given, *query.selected}
     return [
-        Node(name, box, label_lines(name), shapes.get(name, "variable"), name in framed, colours.get(name, INK))
+        Node(name, box, label_lines(name), shapes.get(name, "observed"), name in framed, colours.get(name, INK))
         for name, box in node_boxes(document).items()
     ]
 

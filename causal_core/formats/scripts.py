@@ -36,8 +36,6 @@ print(answer.reason)
 if answer.formula is not None:
     print(to_text(answer.formula, document.dataset_names))
 '''
-# dosearch reads these as operators.
-_DOSEARCH_WORDS = {"p", "do"}
 
 
 def to_python(document: Document) -> str:
@@ -64,7 +62,7 @@ def to_r_dosearch(document: Document) -> str:
     datasets = [dataset for dataset in study.datasets.values() if dataset.measured]
     if not datasets:
         raise StudyError("dosearch needs at least one dataset that is switched on and measures something.")
-    taken = set(_DOSEARCH_WORDS)
+    taken = {"p"}
     ids = {name: _identifier(name, taken) for name in (*diagram.variables, *diagram.indicators)}
     used = {dataset.population for dataset in datasets}
     switches = {
@@ -75,10 +73,13 @@ def to_r_dosearch(document: Document) -> str:
     links = [f"{ids[tail]} -> {ids[head]}" for tail, head in diagram.arrows]
     links += [f"{ids[one]} <-> {ids[other]}" for one, other in diagram.arcs]
     links += [f"{switch} -> {name}" for differing in switches.values() for switch, name in differing.items()]
-    if not links:
-        raise StudyError("dosearch needs at least one arrow or arc.")
     query = study.query
     named = {*query.selected, *(name for data in datasets for name in data.selected)}
+    if cause := next((tail for tail, _ in diagram.arrows if tail in named), None):
+        raise StudyError(f"dosearch can't hold an arrow out of a sampling indicator, such as “{cause}”.")
+    linked = {end for pair in (*diagram.arrows, *diagram.arcs) for end in pair}
+    # dosearch knows only the nodes of its graph, so a lone one gets a hidden cause that nothing else shares.
+    links += [f"{_identifier('U', taken)} -> {ids[name]}" for name in ids if name not in linked]
     options = {
         "transportability": [switch for differing in switches.values() for switch in differing],
         "selection_bias": [ids[name] for name in diagram.indicators if name in named],
@@ -105,7 +106,9 @@ def _term(data: Dataset, ids: Mapping[str, str], switches: Names) -> str:
 
 
 def _identifier(name: str, taken: set[str]) -> str:
-    stem = "_".join(re.findall("[A-Za-z0-9]+", name))[:30]
+    stem = "_".join(re.findall("[A-Za-z0-9]+", name))[:30].replace(
+        "do", "Do"
+    )  # dosearch takes any "do" for the operator.
     stem = stem if stem[:1].isalpha() else f"V{stem}"
     identifier, count = stem, 1
     while identifier.lower() in taken:

@@ -14,7 +14,7 @@ from causal_core.formats import figure
 from causal_core.formats.figure import INK, LEGEND, STROKE_COLOURS, Node, Stroke, figure_of, number
 from causal_core.layout import FONT_SIZE, LINE_HEIGHT, RING_GAP, Box, Curve
 
-_WIDTHS: dict[Stroke, float] = {"plain": 1.4, "causal": 3, "biasing": 4.4, "generalising": 1.8, "cut": 1.4}
+_WIDTHS: dict[Stroke, float] = {"plain": 1.4, "causal": 3, "biasing": 2, "generalising": 4.4, "cut": 1.4}
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -46,10 +46,10 @@ def _edge(curve: Curve, stroke: Stroke, *, arc: bool = False) -> Iterator[str]:
     heads = [_draw_back(points, -1, size), *([_draw_back(points, 0, size)] if arc else [])]
     path = f'<path d="M{_pair(points[0])}C{" ".join(map(_pair, points[1:]))}" fill="none"'
     dashes = ' stroke-dasharray="1.5 4"' if stroke == "cut" else ' stroke-dasharray="7 5"' if arc else ""
-    if stroke == "generalising":
+    if stroke == "biasing":
         yield f'{path} stroke="{colour}" stroke-opacity="0.28" stroke-width="10" stroke-linecap="round"/>'
     yield f'{path} stroke="{colour}" stroke-width="{width}"{dashes}/>'
-    if stroke == "biasing":
+    if stroke == "generalising":
         yield f'{path} stroke="#fff" stroke-width="1.4"/>'
     for head in heads:
         yield f'<polygon points="{" ".join(map(_pair, head))}" fill="{colour}"/>'

@@ -23,22 +23,24 @@ from causal_core.layout import RING_GAP
 
 _POINTS_PER_PIXEL = 0.6
 _MOST_POINTS = 6_000  # TeX's lengths end at 16,383 pt.
+_LITERAL = str.maketrans({"'": r"\textquotesingle{}", "`": r"\textasciigrave{}"})  # TeX would curl and join them.
 _STYLES = r"""  font=\sffamily\fontsize{9}{10.8}\selectfont, line width=0.8pt,
   >={Stealth[length=6.5pt, width=5pt, inset=0.5pt]},
-  variable/.style={draw=ccink, text=ccink, fill=white, rounded corners=11pt, align=center, inner sep=0pt},
-  asked/.style={variable, fill=ccink, text=white},
-  latent/.style={variable, dash pattern=on 2.4pt off 1.8pt},
-  indicator/.style={variable, double, double distance=1.6pt},
-  square/.style={variable, draw=#1, fill=#1, text=white, rounded corners=2pt},
+  observed/.style={draw=ccink, text=ccink, fill=white, rounded rectangle, align=center, inner sep=0pt},
+  asked/.style={observed, fill=ccink, text=white},
+  latent/.style={observed, dash pattern=on 2.4pt off 1.8pt},
+  indicator/.style={observed, double, double distance=1.6pt},
+  square/.style={observed, draw=#1, fill=#1, text=white, rectangle, rounded corners=2pt},
   conditioned/.style={draw=ccink, fill=ccink!10, rounded corners=2pt, inner sep=0pt},
   caption/.style={font=\sffamily\fontsize{7.2}{9}\selectfont, text=ccink, inner sep=0pt},
   arrow/.style={->, shorten >=1.5pt, shorten <=1.5pt},
   arc/.style={arrow, <->, dash pattern=on 4pt off 3pt},
   plain/.style={ccplain},
   causal/.style={cccausal, line width=1.8pt},
-  biasing/.style={ccbiasing, line width=0.9pt, double, double distance=0.9pt, >={Stealth[length=8pt, width=7pt]}},
-  generalising/.style={ccgeneralising, line width=1.1pt,
-    preaction={draw=ccgeneralising!28, solid, -, line width=6pt, line cap=round, shorten >=6pt, shorten <=3pt}},
+  generalising/.style={ccgeneralising, line width=0.9pt, double, double distance=0.9pt,
+    >={Stealth[length=8pt, width=7pt]}},
+  biasing/.style={ccbiasing, line width=1.1pt,
+    preaction={draw=ccbiasing!28, solid, -, line width=6pt, line cap=round, shorten >=6pt, shorten <=3pt}},
   cut/.style={cccut, dash pattern=on 0.9pt off 2.4pt}]"""
 
 
@@ -48,7 +50,7 @@ def to_tikz(document: Document, *, highlights: bool = False, dataset: int | None
         r"% Compiles as it is. For a paper, copy the tikzpicture and the two lines that load TikZ.",
         r"\documentclass[border=6pt]{standalone}",
         r"\usepackage{tikz}",
-        r"\usetikzlibrary{arrows.meta}",
+        r"\usetikzlibrary{arrows.meta, shapes.misc}",
         r"\usepackage{iftex}",
         r"\ifPDFTeX",
         r"  \usepackage[T1]{fontenc}",
@@ -105,8 +107,10 @@ def _node(node: Node, key: str, place: _Placer) -> Iterator[str]:
     inset = RING_GAP if node.shape == "indicator" else 0
     style = f"square=cc{node.colour}" if node.shape == "square" else node.shape
     # The braces keep a line that starts with [ or * from being taken for an option of the line break.
-    lines = [with_symbols(latex_text(line)) for line in node.lines]
+    lines = [with_symbols(latex_text(line)).translate(_LITERAL).replace("--", "-{}-{}") for line in node.lines]
     text = lines[0] if len(lines) == 1 else r"\\".join(f"{{{line}}}" for line in lines)
+    if len(lines) > 1 and node.shape != "square":
+        style += ", rectangle, rounded corners=12pt"
     if node.conditioned:
         yield rf"  \node[conditioned, {_size(box.framed().width, box.framed().height)}] ({key}) at {at} {{}};"
     name = "" if node.conditioned else f" ({key})"

@@ -30,7 +30,8 @@ _name: NAME
 _SUBGRAPH.2: /subgraph(\s++([\w.]++|"[^"]*+"))?\s*+(?=\{)/i
 _PORT: /(:\s*+(\w++|"[^"]*+")){1,2}/
 LINK.2: /<->|<-@|@->|@-@|@--|--@|->|<-|--|→|←|↔/
-WORD: /-?[\w.\u0080-\u009f\u00a1-\u1fff\u2030-\u218f\u2200-\u2fff\u3001-\U0010ffff]++(-[\w.]++)*+/
+LETTERS: /([\w.]++|[^!-~\s→←↔“”—–\x00-\x1f])++/
+WORD: "-"? LETTERS ("-" LETTERS)*
 STRINGS: STRING (/\s*+\+\s*+/ STRING)*
 NAME: WORD | STRINGS
 VALUE: WORD | STRINGS

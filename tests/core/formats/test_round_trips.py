@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from causal_canvas.edits.references import renamed
 from causal_core.formats.export import export
 from causal_core.formats.files import parse, read
 from causal_core.formats.study_file import from_json, to_json
@@ -14,6 +15,10 @@ from tests.support.studies import random_document, sketch
 def documents():
     rng = Random(5)
     return [make(rng, rng.randint(2, 7)) for make in (random_document, awkward_document) for _ in range(60)]
+
+
+def as_named_in(to, document):
+    return renamed(document, {"ends with\\": "ends with\\ 2"}) if "dagitty" in to else document
 
 
 def meaning(document, *, without=()):
@@ -47,7 +52,7 @@ def test_random_studies_come_back(to, lost):
     for document in documents():
         text = export(document, to)
         back, notices = read(text)
-        assert meaning(back, without=lost) == meaning(document, without=lost), text
+        assert meaning(back, without=lost) == meaning(as_named_in(to, document), without=lost), text
         assert not notices
 
 
@@ -55,7 +60,7 @@ def test_random_studies_come_back(to, lost):
 def test_every_awkward_name_comes_back(to):
     for name in AWKWARD_NAMES:
         document = from_json({"nodes": [name, "Z", "W"], "edges": [[name, "Z"], ["W", name]]})
-        assert meaning(parse(export(document, to))) == meaning(document), name
+        assert meaning(parse(export(document, to))) == meaning(as_named_in(to, document)), name
 
 
 def test_the_study_file_loses_nothing():
