@@ -5,74 +5,42 @@ Inside, a formula is a fraction of factors, and equal factors are one object, so
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable
+from math import inf
+from typing import TypeAlias
 
 from causal_core.formula.simplify_factors import Factor, Factors, Reading, Total
+from causal_core.formula.simplify_measures import length, shape
 from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term, product, ratio, summed
 from causal_core.graph import NodeSet, members
 from causal_core.identify.problem import Problem
+from causal_core.limits import Deadline
 from causal_core.study import Study
 
 Fraction: TypeAlias = tuple[list[Factor], list[Factor]]
 
 
-class Length(NamedTuple):
-    factors: int
-    symbols: int
+_MOST_NESTED = 40
+"""A sum of more factors stays flat, since nesting it would make it no easier to read."""
 
 
 def simplify(formula: Formula, study: Study) -> Formula:
     """An equal formula with no more factors. Each term must be read from one of the study's datasets."""
-    return simplified(formula, Problem.of(study))
+    return simplified(formula, Problem.of(study), Deadline(inf))
 
 
-def simplified(formula: Formula, problem: Problem) -> Formula:
-    """The formula itself, if all that would change is the order of factors and names."""
-    shortest = _Simplifier(problem).simplified(formula)
-    return formula if length(formula) == length(shortest) and _shape(formula) == _shape(shortest) else shortest
+def simplified(formula: Formula, problem: Problem, deadline: Deadline) -> Formula:
+    """The formula itself, if the time runs out or all that would change is the order of factors and names."""
+    shortest = _Simplifier(problem, deadline).simplified(formula)
+    alike = shortest is formula or (length(formula) == length(shortest) and shape(formula) == shape(shortest))
+    return formula if alike else shortest
 
 
 def simplify_alike(one: Formula, other: Formula, study: Study) -> bool:
     """Whether the two formulas simplify to the same one, which proves them equal."""
-    simplifier = _Simplifier(Problem.of(study))
+    simplifier = _Simplifier(Problem.of(study), Deadline(inf))
     shortest = simplifier.simplified(one)
-    return _shape(shortest) in (_shape(other), _shape(simplifier.simplified(other)))
-
-
-def length(formula: Formula) -> Length:
-    """As printed. It takes time in proportion to the distinct parts, which may be far fewer."""
-    lengths: dict[Formula, Length] = {}
-
-    def measured(part: Formula) -> Length:
-        if isinstance(part, Term):
-            return Length(1, len(part.outcomes) + len(part.do) + len(part.given))
-        if part not in lengths:
-            inner = [measured(child) for child in _children(part)]
-            lengths[part] = Length(sum(one.factors for one in inner), sum(one.symbols for one in inner))
-        return lengths[part]
-
-    return measured(formula)
-
-
-def _children(formula: Product | Ratio | Sum) -> tuple[Formula, ...]:
-    if isinstance(formula, Product):
-        return formula.factors
-    return (formula.top, formula.bottom) if isinstance(formula, Ratio) else (formula.body,)
-
-
-def _shape(formula: Formula) -> Hashable:
-    """The same for formulas that differ only in the order of factors and names."""
-    match formula:
-        case Term():
-            return formula.data, frozenset(formula.outcomes), frozenset(formula.given)
-        case Product(factors):
-            return frozenset(Counter(map(_shape, factors)).items())
-        case Ratio(top, bottom):
-            return "/", _shape(top), _shape(bottom)
-        case Sum(over, body):
-            return frozenset(over), _shape(body)
+    return shape(shortest) in (shape(other), shape(simplifier.simplified(other)))
 
 
 class _CountsLevelsError(Exception):
@@ -80,16 +48,16 @@ class _CountsLevelsError(Exception):
 
 
 class _Simplifier:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, deadline: Deadline) -> None:
         self.calculus = problem.calculus
-        self.factors = Factors(problem)
+        self.factors = Factors(problem, deadline)
         self._fractions: dict[Formula, Fraction] = {}
         self._written: dict[Factor, Formula] = {}
 
     def simplified(self, formula: Formula) -> Formula:
         try:
             return self._shortest(formula)
-        except _CountsLevelsError:
+        except (_CountsLevelsError, TimeoutError):
             return formula
 
     def _shortest(self, formula: Formula) -> Formula:
@@ -178,12 +146,14 @@ class _Simplifier:
         top, bottom = self._cancelled(self.factors.merged(top), self.factors.merged(bottom))
         if over & ~_free(top + bottom):
             raise _CountsLevelsError
-        if over and len(top) + len(bottom) > 2:
-            inner = min((1 << v for v in members(over)), key=lambda bit: len(_holding(top + bottom, bit)))
-            inner = over & ~_free(_lacking(top + bottom, inner))
-            if inner != over:
+        if over and len(top) + len(bottom) <= _MOST_NESTED:
+            while (inner := _innermost(over, top + bottom)) != over:
                 nested = self.factors.total(inner, _holding(top, inner), _holding(bottom, inner))
-                return self._polished(over & ~inner, [*_lacking(top, inner), nested], _lacking(bottom, inner))
+                self._written[nested] = self._sum(inner, _holding(top, inner), _holding(bottom, inner))
+                over, top, bottom = over & ~inner, [*_lacking(top, inner), nested], _lacking(bottom, inner)
+        return self._sum(over, top, bottom)
+
+    def _sum(self, over: NodeSet, top: list[Factor], bottom: list[Factor]) -> Formula:
         return summed(self.calculus.graph.names_of(over), ratio(self._product(top), self._product(bottom)))
 
     def _product(self, factors: list[Factor]) -> Formula:
@@ -206,6 +176,12 @@ def _flattened(over: NodeSet, top: list[Factor], bottom: list[Factor]) -> tuple[
             if not factor.over & (over | _free(others) | _free(bottom)):
                 return _flattened(over | factor.over, [*others, *factor.top], [*bottom, *factor.bottom])
     return over, top, bottom
+
+
+def _innermost(over: NodeSet, factors: list[Factor]) -> NodeSet:
+    """The summed variable that the fewest factors hold, with those that no other factors hold."""
+    rarest = min((1 << v for v in members(over)), key=lambda variable: len(_holding(factors, variable)))
+    return over & ~_free(_lacking(factors, rarest))
 
 
 def _free(factors: Iterable[Factor]) -> NodeSet:

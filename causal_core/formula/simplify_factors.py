@@ -12,6 +12,10 @@ from causal_core.formula.tree import Term
 from causal_core.graph import NodeSet
 from causal_core.identify.calculus import Essence, Prob
 from causal_core.identify.problem import Problem
+from causal_core.limits import Deadline
+
+_NEIGHBOURS = 20
+"""How many of the terms before it a term is tried with. Merges of terms further apart are rare."""
 
 
 class Reading(Struct, eq=False):
@@ -38,9 +42,10 @@ Factor: TypeAlias = Reading | Total
 
 
 class Factors:
-    """Makes one object for each distinct factor."""
+    """Makes one object for each distinct factor. It raises `TimeoutError` once the deadline has passed."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, deadline: Deadline) -> None:
+        self._deadline = deadline
         self._problem = problem
         self._calculus = problem.calculus
         self._serials = count()
@@ -113,7 +118,7 @@ class Factors:
                 merged.append(factor)
                 continue
             index = len(readings)
-            while index:
+            while index > max(0, len(readings) - _NEIGHBOURS):
                 index -= 1
                 for later, earlier in permutations((factor, readings[index])):
                     if joint := self._multiplied(later, earlier):
@@ -126,6 +131,8 @@ class Factors:
     def _multiplied(self, later: Reading, earlier: Reading) -> Reading | None:
         """P(a | b) P(b) is P(a, b), if the conditions that only one of them has make no difference to the other."""
         first, second = earlier.prob.outcomes, later.prob.outcomes
+        if self._deadline.passed:
+            raise TimeoutError
         if second & earlier.free:
             return None
         conditions, essence = (later.free | earlier.free) & ~(first | second), self._calculus.essence

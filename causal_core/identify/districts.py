@@ -58,15 +58,28 @@ class Districts:
 
     def split(self, term: Prob) -> Split | None:
         """A way to split the term into districts that the data all supply."""
+        return self.plain_split(term) or self.glued_split(term)
+
+    def plain_split(self, term: Prob) -> Split | None:
+        """The quick half of `split`, which glues no more datasets."""
         term = self.calculus.plainest(term)
-        found = self._search(term)
-        if found is None and self._may_glue:
+        selected = term.given & self.calculus.indicators
+        found = self._search(term, selected)
+        if found is None and self.problem.conditions and term.given != selected:
+            # Selected or stratified data can give a conditional whose joint they don't give.
+            found = self._search(term, term.given)
+        return found
+
+    def glued_split(self, term: Prob) -> Split | None:
+        """The other half, for when the first has failed."""
+        if self._may_glue:
             self._may_glue = False
             if more := list(glued(self.problem, self._deadline)):
                 self._kernels += more
                 self._suppliers = {district: kernel for district, kernel in self._suppliers.items() if kernel}
-                found = self._search(term)
-        return found or next(self.reweightings(term), None)
+                if found := self.plain_split(term):
+                    return found
+        return next(self.reweightings(term), None)
 
     def reweightings(self, term: Prob) -> Iterator[Split]:
         """Ways to get the term whole, as one sum over a chain of conditionals from several datasets."""
@@ -81,20 +94,12 @@ class Districts:
         joint = self._widest(term, term.given & self.calculus.indicators)
         return next((district for district in self._districts(joint) if not self._supplier(district)), None)
 
-    def _search(self, term: Prob) -> Split | None:
-        selected = term.given & self.calculus.indicators
-        found = self._search_given(term, selected)
-        if found is None and self.problem.conditions and term.given != selected:
-            # Selected or stratified data can give a conditional whose joint they don't give.
-            found = self._search_given(term, term.given)
-        return found
-
     def _widest(self, term: Prob, conditions: NodeSet) -> Prob:
         live = self.calculus.causes(term.outcomes | term.given, term.do)
         kept = (live & self.problem.measured | term.outcomes | term.given) & ~conditions
         return Prob(kept, term.do, conditions, term.population)
 
-    def _search_given(self, term: Prob, conditions: NodeSet) -> Split | None:
+    def _search(self, term: Prob, conditions: NodeSet) -> Split | None:
         widest = self._widest(term, conditions)
         optional = widest.outcomes & ~(term.outcomes | term.given)
         queue, tried = [(0, 0, 0)], {0}

@@ -79,7 +79,7 @@ def needed_independence(rule: Rule, term: Term, result: Formula, diagram: Diagra
             return Independence(term.outcomes, actions_changed, given, actions, actions_changed)
         case Rule.ACTION if not conditions_changed and _one_way(term.do, result.do):
             graph = diagram.graph
-            causes = graph.names_of(graph.ancestors(graph.set_of(conditions), ~graph.set_of(actions)))
+            causes = set(graph.names_of(graph.ancestors(graph.set_of(conditions), ~graph.set_of(actions))))
             cut = (*actions, *(name for name in actions_changed if name not in causes))
             return Independence(term.outcomes, actions_changed, given, cut)
     return None

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from causal_core.graph import NodeSet, members, neighbours
 from causal_core.identify.problem import Problem
 
-_SECONDS_PER_UNIT = 8e-9
-_BYTES_PER_UNIT = 0.3
+_SECONDS_PER_UNIT = 3e-9
+_BYTES_PER_UNIT = 0.25
 _ROUNDS_KEPT = 10
 _FIRST_PROJECTION = 7
 

@@ -7,7 +7,8 @@ from itertools import islice
 
 from msgspec import Struct
 
-from causal_core.formula.simplify import Length, length, simplified
+from causal_core.formula.simplify import simplified
+from causal_core.formula.simplify_measures import Length, length
 from causal_core.formula.tree import Formula, terms
 from causal_core.graph import NodeSet, members
 from causal_core.identify.districts import Districts, Split
@@ -17,6 +18,8 @@ from causal_core.identify.saturation import Saturation, TermSpace
 from causal_core.identify.scopes import seconds_for
 from causal_core.identify.tracing import trace
 from causal_core.limits import Deadline
+
+MAX_FACTORS = 10_000
 
 _SHORT_ENOUGH = 3
 """Factors, as in the front-door formula."""
@@ -35,29 +38,36 @@ class Derivation(Struct, frozen=True):
     searched: bool
 
 
-def from_split(problem: Problem, split: Split) -> Derivation:
+class TooLongError(Exception):
+    """Each level of nested districts can double a formula's length."""
+
+
+def from_split(problem: Problem, split: Split, deadline: Deadline) -> Derivation:
     proof = Proof(problem)
     split.prove(proof)
-    return _finished(proof, searched=False)
+    return _finished(proof, deadline, searched=False)
 
 
-def from_saturation(saturation: Saturation, districts: Districts) -> Derivation:
+def from_saturation(saturation: Saturation, districts: Districts, deadline: Deadline) -> Derivation:
     proof = Proof(districts.problem)
     trace(saturation, districts, proof)
-    return _finished(proof, searched=True)
+    return _finished(proof, deadline, searched=True)
 
 
-def _finished(proof: Proof, searched: bool) -> Derivation:
+def _finished(proof: Proof, deadline: Deadline, *, searched: bool) -> Derivation:
     raw = proof.formula()
-    formula = simplified(raw, proof.problem.whole)
+    formula = simplified(raw, proof.problem.whole, deadline)
     return Derivation(proof, raw, formula, length(formula), searched)
 
 
 def shortened(best: Derivation, deadline: Deadline) -> Derivation:
     """Greedy: keep each change that gives a formula no longer than the last, and start again from it."""
+    if best.length.factors > MAX_FACTORS:
+        raise TooLongError
     problem, effort = best.proof.problem, _EFFORT
     used = _variables(best)
-    if (problem.measured & ~used).bit_count() > _SHORT_ENOUGH or best.length.factors > _SHORT_ENOUGH:
+    # Without the variables that dropped out of the formula, the derivation is shorter too.
+    if problem.measured & ~used or _SHORT_ENOUGH < best.length.factors < _EFFORT:
         best = _better(best, problem.using(used), deadline)
     tried: set[NodeSet | tuple[int]] = set()
     while best.length.factors > _SHORT_ENOUGH and not deadline.passed:
@@ -83,13 +93,13 @@ def _better(best: Derivation, problem: Problem, deadline: Deadline) -> Derivatio
     districts = Districts(problem, deadline)
     found = []
     if split := districts.split(problem.goal):
-        found = [from_split(problem, split)]
+        found = [from_split(problem, split, deadline)]
         if found[0].length.factors > _SHORT_ENOUGH:
-            found += [from_split(problem, other) for other in islice(districts.reweightings(problem.goal), 2)]
+            found += [from_split(problem, other, deadline) for other in islice(districts.reweightings(problem.goal), 2)]
     elif best.searched and seconds_for(problem, problem.named) <= _RETRACE_SECONDS:
         saturation = Saturation(TermSpace(problem.calculus, problem.named), problem.sources.values(), problem.relevant)
         if saturation.reaches(problem.goal, deadline):
-            found = [from_saturation(saturation, districts)]
+            found = [from_saturation(saturation, districts, deadline)]
     return min((*found, best), key=lambda derivation: derivation.length)
 
 

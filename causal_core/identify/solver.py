@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from typing import Literal, TypeAlias
 
 from msgspec import structs
@@ -16,7 +17,14 @@ from causal_core.identify.narration import steps_of
 from causal_core.identify.problem import Problem
 from causal_core.identify.saturation import Saturation, TermSpace
 from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_for
-from causal_core.identify.shortening import Derivation, from_saturation, from_split, shortened
+from causal_core.identify.shortening import (
+    MAX_FACTORS,
+    Derivation,
+    TooLongError,
+    from_saturation,
+    from_split,
+    shortened,
+)
 from causal_core.identify.theorems import impossibility
 from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
 from causal_core.limits import DEFAULT_BUDGET, Budget, Deadline
@@ -66,14 +74,18 @@ class _Attempt:
 
     def stages(self) -> Generator[str, None, Answer]:
         problem = self.problem
-        if answer := named_answer(self.study, problem.calculus) or self._by_districts():
+        if answer := named_answer(self.study, problem.calculus):
             return answer
+        if split := self.districts.plain_split(problem.goal):
+            return self._derived(partial(from_split, problem, split))
         if answer := impossibility(problem, self.deadline):
             if self.seek == "always":
                 yield "No formula exists. Building two worlds that show why…"
                 if refuted := self._refuted(1.0):
                     return structs.replace(answer, counterexample=refuted.counterexample)
             return answer
+        if split := self.districts.glued_split(problem.goal):
+            return self._derived(partial(from_split, problem, split))
         small = seconds_for(problem, problem.named) <= QUICK_SECONDS
         if small and (answer := self._by_saturation(problem.named)):
             return answer
@@ -87,10 +99,6 @@ class _Attempt:
             if answer := self._by_saturation(scope):
                 return answer
         return Answer(Verdict.UNDECIDED, "Search", self._what_was_tried())
-
-    def _by_districts(self) -> Answer | None:
-        split = self.districts.split(self.problem.goal)
-        return self._derived(from_split(self.problem, split)) if split else None
 
     def _scopes(self) -> Iterator[NodeSet]:
         problem = self.problem
@@ -115,10 +123,15 @@ class _Attempt:
         if reached is False:
             self.exhausted = scope == problem.named
             self.widest_searched = (scope & ~problem.calculus.indicators).bit_count()
-        return self._derived(from_saturation(saturation, self.districts)) if reached else None
+        return self._derived(partial(from_saturation, saturation, self.districts)) if reached else None
 
-    def _derived(self, derivation: Derivation) -> Answer:
-        derivation, asked = shortened(derivation, self.deadline), Term.asked(self.study.query)
+    def _derived(self, derive: Callable[[Deadline], Derivation]) -> Answer:
+        try:
+            derivation = shortened(derive(self.deadline), self.deadline)
+        except (TooLongError, RecursionError):
+            reason = f"A formula exists, but it is too large to write down (the limit is {MAX_FACTORS:,} factors)."
+            return Answer(Verdict.UNDECIDED, "Search", reason)
+        asked = Term.asked(self.study.query)
         formula = derivation.formula
         steps = steps_of(derivation.proof, asked) if self.with_steps else []
         if steps and formula != derivation.raw:

@@ -16,7 +16,7 @@ from causal_core.identify.theorems import impossibility
 from causal_core.limits import DEFAULT_BUDGET, Deadline
 from causal_core.study import Study
 
-QUICK_SECONDS = 0.02
+QUICK_SECONDS = 0.01
 """The most that a verdict spends on exhaustive search unless it is asked to be thorough: about 9 variables."""
 
 
@@ -47,10 +47,13 @@ class Verdicts:
         for saturation in self._saturations:
             if not problem.named & ~saturation.space.scope:
                 return saturation.reaches(problem.goal, deadline)
-        if Districts(problem, deadline).split(problem.goal):
+        districts = Districts(problem, deadline)
+        if districts.plain_split(problem.goal):
             return True
         if impossibility(problem, deadline):
             return False
+        if districts.glued_split(problem.goal):
+            return True
         seconds = seconds_for(problem, problem.named)
         if seconds > min(deadline.remaining, DEFAULT_BUDGET.seconds if thorough else QUICK_SECONDS):
             return None

@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from causal_core.formula.simplify import length, simplify
+from causal_core.formula.simplify import simplify
+from causal_core.formula.simplify_measures import length
 from causal_core.formula.tree import Ratio, Sum, Term, product, summed, terms
 from tests.support.exact import assert_equal, assert_readable
 from tests.support.studies import sketch

@@ -7,7 +7,7 @@ import pytest
 from causal_core.answer import Answer, Verdict
 from causal_core.data import Query
 from causal_core.errors import StudyError
-from causal_core.formula.simplify import length
+from causal_core.formula.simplify_measures import length
 from causal_core.formula.tree import Term, terms
 from causal_core.identify import solver
 from causal_core.identify.explaining import explain

@@ -1,0 +1,48 @@
+"""How long a formula is, and whether two are written alike."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term
+
+
+class Length(NamedTuple):
+    factors: int
+    symbols: int
+
+
+def length(formula: Formula) -> Length:
+    """As printed. It takes time in proportion to the distinct parts, which may be far fewer."""
+    lengths: dict[Formula, Length] = {}
+
+    def measured(part: Formula) -> Length:
+        if isinstance(part, Term):
+            return Length(1, len(part.outcomes) + len(part.do) + len(part.given))
+        if part not in lengths:
+            inner = [measured(child) for child in _children(part)]
+            lengths[part] = Length(sum(one.factors for one in inner), sum(one.symbols for one in inner))
+        return lengths[part]
+
+    return measured(formula)
+
+
+def _children(formula: Product | Ratio | Sum) -> tuple[Formula, ...]:
+    if isinstance(formula, Product):
+        return formula.factors
+    return (formula.top, formula.bottom) if isinstance(formula, Ratio) else (formula.body,)
+
+
+def shape(formula: Formula) -> Hashable:
+    """The same for formulas that differ only in the order of factors and names."""
+    match formula:
+        case Term():
+            return formula.data, frozenset(formula.outcomes), frozenset(formula.given)
+        case Product(factors):
+            return frozenset(Counter(map(shape, factors)).items())
+        case Ratio(top, bottom):
+            return "/", shape(top), shape(bottom)
+        case Sum(over, body):
+            return frozenset(over), shape(body)
