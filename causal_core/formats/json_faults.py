@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from difflib import get_close_matches
+from itertools import islice
 from json import JSONDecodeError
+from typing import Any
 
-from msgspec import ValidationError
+from msgspec import ValidationError, convert
 
 from causal_core.annotations import Card, Lesson, LinkDetail, NodeDetail
 from causal_core.data import Query
 from causal_core.formats.reading import quote
+from causal_core.limits import MAX_NODES
 
 _SYNTAX = {
     "Expecting ',' delimiter": "a comma or a closing bracket is missing",
@@ -42,12 +45,12 @@ def syntax_fault(error: JSONDecodeError) -> str:
     return f"This isn't valid JSON: {cause}."
 
 
-def type_fault(error: ValidationError) -> str:
+def type_fault(error: ValidationError, fields: dict[str, Any], kind: type) -> str:
     """msgspec gives only a message, such as "Expected `str`, got `int` - at `$.nodes[0]`"."""
     message, found, path = str(error).rpartition(" - at `$")
     if not found or not path.endswith("`"):
         message, path = str(error), ""
-    place = _place(path)
+    place = _place(path, _faulty_key(path, fields, kind))
     if match := re.fullmatch(r"Expected `(\w+)[^`]*`, got `(\w+)`", message):
         wanted, got = (_TYPES.get(name, name) for name in match.groups())
         return f"{place} should be {wanted}, but is {got}."
@@ -65,14 +68,31 @@ def type_fault(error: ValidationError) -> str:
     return f"{place} can't be used: {message[:200]}."
 
 
-def _place(path: str) -> str:
+def _faulty_key(path: str, fields: dict[str, Any], kind: type) -> str:
+    """msgspec writes `[...]` for any key of a mapping, so the one at fault is found by trying each alone."""
+    steps = path.partition("[...]")[0].split(".")[1:] if "[...]" in path else []
+    entries: Any = fields
+    for step in steps:
+        entries = entries[step]
+    for key in islice(entries, MAX_NODES) if steps else ():
+        alone = {key: entries[key]}
+        for step in reversed(steps):
+            alone = {step: alone}
+        try:
+            convert({"nodes": [], **alone}, kind)
+        except ValidationError:
+            return quote(key)
+    return "at fault"
+
+
+def _place(path: str, key: str) -> str:
     """`.data[1].do[0]` is "Item 1 of “do” of dataset 2"."""
     steps: list[str] = []
     for field, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
         if field:
             steps.append(f"“{field}”")
         elif index == "...":
-            steps.append("an entry")
+            steps.append(f"the entry {key}")
         elif steps == ["“data”"]:
             steps = [f"dataset {int(index) + 1}"]
         else:

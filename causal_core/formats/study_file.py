@@ -84,7 +84,7 @@ def from_json(fields: object) -> Document:
     except msgspec.ValidationError as error:
         from causal_core.formats.json_faults import type_fault
 
-        raise StudyError(type_fault(error)) from None
+        raise StudyError(type_fault(error, fields, StudyFile)) from None
     diagram, canvas = _diagram(file), file.canvas or CanvasFields()
     links = {Link.arc(k.tail, k.head) if k.kind == "<->" else k: detail for k, detail in canvas.links}
     annotated = [*canvas.nodes, *(end for link in links for end in (link.tail, link.head))]
