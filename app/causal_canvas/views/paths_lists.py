@@ -1,0 +1,102 @@
+"""The lists of open and blocked paths. Pointing at one lights it on the canvas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Literal, TypeAlias
+
+import htpy as h
+from msgspec import structs
+
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.glossary import term
+from causal_canvas.views.html import listed, section, spot, working
+from causal_canvas.views.paths_parts import FEW, capped, list_footer
+from causal_core.diagram import Names
+from causal_core.separation.listing import End, limited, split
+from causal_core.separation.path_lists import blocked_paths, open_paths
+from causal_core.separation.reasons import ExplainedPath
+from causal_core.study import Study
+
+Group: TypeAlias = Literal["biasing", "generalising", "hidden", "blocked", "causal"]
+Listed: TypeAlias = dict[Group, list[ExplainedPath | End]]
+
+_MOST_NAMES_IN_A_TITLE = 3
+
+
+class PathsShown(ViewState, frozen=True):
+    """How many paths of each group are listed. `hidden` are the causal paths that are blocked."""
+
+    biasing: int = FEW
+    generalising: int = FEW
+    hidden: int = FEW
+    blocked: int = FEW
+    causal: int = FEW
+
+
+def sections(context: Context) -> tuple[h.Node, h.Node]:
+    """The paths that spoil the estimate, and those that don't."""
+    shown, conditioned = context.state(PathsShown), context.document.conditioned
+    result = context.analyses.stream(_list_paths, context.study, conditioned, context.dataset, shown)
+    groups = {group: stream for part in result.value for group, stream in part.items()}
+    if not groups:
+        return working("Following the paths…") if result.working else h.p(".muted")[result.problem], None
+
+    def listing(group: Group, title: h.Node, note: h.Node = None) -> h.Node:
+        paths, end = split(groups.get(group, ()))
+        if not paths and (end is None or end.complete):
+            return None
+        cards = h.ul(".path-list", {"data-paths": group})[[h.li[path_card(path)] for path in paths]]
+        footer = list_footer(len(paths), end, "paths", lambda count: structs.replace(shown, **{group: count}))
+        return section(title, note, cards, footer)
+
+    has_treatment = bool(context.study.query.do)
+    biasing = listing("biasing", _open_title(conditioned, len(split(groups["biasing"])[0])))
+    trouble = [
+        listing("hidden", ["Part of the effect is ", term("blocked")]),
+        biasing or (has_treatment and section("Open paths", h.p(".muted")["No ", term("biasing path"), " is open."])),
+        listing("generalising", ["The data may not ", term("generalising path", "generalise")]),
+    ]
+    no_effect = has_treatment and not any(split(groups[group])[0] for group in ("causal", "hidden"))
+    return trouble, [
+        listing("blocked", [term("blocked", "Blocked"), " paths"]),
+        listing("causal", term("causal path", "Causal paths")),
+        no_effect
+        and section("Causal paths", h.p(".muted")["No chain of arrows leads from the treatment to the outcome."]),
+    ]
+
+
+def path_card(found: ExplainedPath) -> h.Element:
+    path = found.path
+    lit = Spotlight(tuple(dict.fromkeys((*path.nodes, *found.causes))), path.links, caption=found.reason)
+    steps = [
+        [h.span(".step")[direction], h.bdi(class_="cause" if node in found.causes else None)[node]]
+        for direction, node in zip(path.directions, path.nodes[1:], strict=True)
+    ]
+    tone = (found.kind or "connected") if found.is_open else "hidden" if found.kind == "causal" else "blocked"
+    return h.div({"class": f"card path {tone}"}, spot(lit), tabindex=0)[
+        h.p(".route", dir="ltr")[h.bdi[path.nodes[0]], [[" ", h.span[arrow, " ", node]] for arrow, node in steps]],
+        h.p(".muted")[found.reason],
+    ]
+
+
+def _open_title(conditioned: Names, count: int) -> h.Node:
+    if not conditioned:
+        return ["An open " if count == 1 else "Open ", term("biasing path", "biasing path" + "s" * (count != 1))]
+    names = listed(conditioned) if len(conditioned) <= _MOST_NAMES_IN_A_TITLE else f"{len(conditioned)} variables"
+    return [f"Conditioning on {names} leaves {'a path' if count == 1 else 'paths'} ", term("open")]
+
+
+def _list_paths(study: Study, conditioned: Names, dataset: int | None, shown: PathsShown) -> Iterator[Listed]:
+    """Blocked paths can be slow to find, so they follow the rest."""
+    seen = (study, conditioned, dataset)
+    yield {
+        "biasing": list(limited(open_paths(*seen, "biasing"), capped(shown.biasing))),
+        "generalising": list(limited(open_paths(*seen, "generalising"), capped(shown.generalising))),
+        "hidden": list(limited(blocked_paths(*seen, "causal"), capped(shown.hidden))),
+        "causal": list(limited(open_paths(*seen, "causal"), capped(shown.causal))),
+    }
+    blocked = chain(blocked_paths(*seen, "biasing"), blocked_paths(*seen, "generalising"))
+    yield {"blocked": list(limited(blocked, capped(shown.blocked)))}

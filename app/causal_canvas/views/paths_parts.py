@@ -1,0 +1,77 @@
+"""Components that the parts of the Paths tab share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Self
+
+import htpy as h
+from msgspec import structs
+
+from causal_canvas.views.chooser import chooser
+from causal_canvas.views.context import ViewState
+from causal_canvas.views.html import act, button, chips, working
+from causal_core.diagram import Names
+from causal_core.separation.listing import End
+
+FEW = 3
+MOST = 300
+SEARCH_SECONDS = 10
+
+
+class Slots(ViewState, frozen=True):
+    """Disjoint sets of nodes, each a field of a subclass, that the user fills by clicking.
+
+    `slot` names the field that is being filled. A click can only set `name`, so `settled` carries it out.
+    """
+
+    shown: bool = False
+    slot: str = ""
+    name: str = ""
+
+    def settled(self, choices: Mapping[str, Names]) -> Self:
+        """With the last click applied, and each slot kept to its `choices`."""
+        filled = {}
+        for slot, names in choices.items():
+            chosen = set(getattr(self, slot))
+            if self.name in choices.get(self.slot, ()):
+                chosen = chosen ^ {self.name} if slot == self.slot else chosen - {self.name}
+            filled[slot] = tuple(name for name in names if name in chosen)
+        return structs.replace(self, name="", **filled)
+
+
+def slot_row(state: Slots, slot: str, label: str, choices: Names, empty: str) -> h.Node:
+    chosen, editing = getattr(state, slot), state.slot == slot
+    action = "Done" if editing else "Change" if chosen else "Choose"
+    named = {"aria-label": f"{action}: {label}", "aria-expanded": str(editing).lower()}
+    return h.div(".slot", {"data-slot": slot})[
+        h.span(".label")[label],
+        chips(chosen) if chosen else h.span(".muted")[empty],
+        button(action, named, act(structs.replace(state, slot="" if editing else slot)), kind="link"),
+        editing and chooser(f"{label}:", choices, chosen, state, lit=False),
+    ]
+
+
+def disclosure(label: str, state: Slots) -> h.Element:
+    """Unlike `<details>`, it lets the server skip the work while it is closed."""
+    toggled = structs.replace(state, shown=not state.shown, slot="")
+    return button(label, {"aria-expanded": str(state.shown).lower()}, act(toggled), kind="link disclosure")
+
+
+def capped(count: int) -> int:
+    return max(FEW, min(count, MOST))
+
+
+def list_footer(count: int, end: End | None, things: str, showing: Callable[[int], ViewState]) -> h.Node:
+    """Says whether a list of `count` is still growing or was cut, and lengthens or shortens it."""
+    if end is None:
+        return working(f"Looking for {'more ' * bool(count)}{things}…")
+    more: h.Node = None
+    if end.timed_out:
+        more = h.span(".muted")[f"The search was cut short, so there may be {'more ' * bool(count)}{things}."]
+    elif not end.complete and count >= MOST:
+        more = h.span(".muted")[f"The list is cut at {MOST} {things}. There are more."]
+    elif not end.complete:
+        more = button(f"Show more {things}", act(showing(capped(count * 5))), kind="link")
+    fewer = count > FEW and button("Show fewer", act(showing(FEW)), kind="link")
+    return h.div(".row.spread")[more, fewer] if more or fewer else None

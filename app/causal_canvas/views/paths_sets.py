@@ -1,0 +1,180 @@
+"""The sets that block every biasing path, with the options that experienced users look for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Literal, TypeAlias
+
+import htpy as h
+from msgspec import structs
+
+from causal_canvas.edits.roles import SetConditioned
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.context import Context
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.glossary import term
+from causal_canvas.views.html import act, button, chips, listed, section, spot, toggle
+from causal_canvas.views.paths_parts import FEW, SEARCH_SECONDS, Slots, capped, disclosure, list_footer, slot_row
+from causal_core.answer import Verdict
+from causal_core.criteria.adjustment import Adjustment
+from causal_core.criteria.adjustment_flaws import Flaw
+from causal_core.criteria.adjustment_routes import Wishes
+from causal_core.criteria.adjustment_sets import AdjustmentSets, OptimalSet
+from causal_core.criteria.adjustment_words import describe_data
+from causal_core.diagram import Names
+from causal_core.limits import Budget
+from causal_core.separation.listing import End, limited, split
+from causal_core.study import Study
+
+Listing: TypeAlias = Literal["minimal", "smallest", "optimal", "all"]
+
+_LISTINGS: dict[Listing, tuple[str, str]] = {
+    "minimal": ("Minimal", "Sets with no variable to spare."),
+    "smallest": ("Smallest", "The sets with the fewest variables."),
+    "optimal": ("Most precise", "The set that gives the narrowest interval in a large sample."),
+    "all": ("All", "Every set that works, spare variables included."),
+}
+_LOOK_AHEAD = 12
+"""So many sets are found before the shortest few are shown."""
+
+
+class SetOptions(Slots, frozen=True):
+    listing: Listing = "minimal"
+    direct: bool = False
+    required: Names = ()
+    excluded: Names = ()
+    count: int = FEW
+
+
+def render(context: Context) -> h.Node:
+    study = context.study
+    candidates = tuple(name for name in study.diagram.observed if name not in study.query.variables)
+    options = context.state(SetOptions).settled({"required": candidates, "excluded": candidates})
+    wishes = Wishes(options.required, options.excluded, options.direct and bool(study.query.do))
+    count = capped(options.count)
+    result = context.analyses.stream(
+        _list_sets, study, wishes, options.listing, context.dataset, max(count, _LOOK_AHEAD)
+    )
+    found, end = split(result.value)
+    sets = sorted((one for one in found if isinstance(one, Adjustment)), key=lambda a: (not a.works, len(a.variables)))
+    if len(sets) > count:
+        sets, end = sets[:count], End(complete=False)
+    elif end is None and not result.working:
+        end = End(complete=False, timed_out=True)
+    title = "Sets that block every biasing path" if study.query.do else "Sets that carry the data to the target"
+    return section(
+        term("adjustment set", "Sets that isolate the direct effect" if wishes.direct else title),
+        [_no_set(context, one, wishes) for one in found if isinstance(one, Flaw)],
+        bool(sets) and not sets[0].works and h.p(".muted")["Your data support none, but more data would."],
+        bool(sets) and h.ul(".path-list", {"data-sets": True})[[h.li[_set_card(context, one)] for one in sets]],
+        [_precision_note(one) for one in found if isinstance(one, OptimalSet)],
+        wishes.direct and bool(sets) and _direct_note(),
+        list_footer(len(sets), end, "sets", lambda count: structs.replace(options, count=count)),
+        _options(options, candidates, has_treatment=bool(study.query.do)),
+    )
+
+
+def flaw_spotlight(flaw: Flaw) -> Spotlight:
+    nodes, links = (flaw.path.nodes, flaw.path.links) if flaw.path else ((), ())
+    return Spotlight(tuple(dict.fromkeys((*nodes, *flaw.blamed))), links, caption=flaw.reason)
+
+
+def _set_card(context: Context, adjustment: Adjustment) -> h.Element:
+    document, names = context.document, adjustment.variables
+    applied = set(names) == set(document.conditioned)
+    caption = f"Adjusting for {listed(names) or 'nothing'}"
+    lit = Spotlight((*names, *document.query.variables), given=names, caption=caption)
+    label = {"aria-label": f"Apply: adjust for {listed(names) or 'nothing'}"}
+    classes = {"class": "card set" + " active" * applied + " lacking" * (not adjustment.works)}
+    formula = adjustment.formula if applied and names else None
+    return h.div(classes, spot(lit))[
+        h.div(".row.spread")[
+            chips(names) if names else h.span["No variable is needed"],
+            button(
+                "Applied" if applied else "Apply",
+                {"aria-disabled": "true"} if applied else {**label, **act(SetConditioned(names))},
+                kind="link",
+            ),
+        ],
+        h.p(".muted")[describe_data(adjustment, document.query, document.dataset_names)],
+        formula is not None and h.div(".set-formula")[typeset(formula, document, document.query.variables)],
+    ]
+
+
+def _no_set(context: Context, flaw: Flaw, wishes: Wishes) -> h.Element:
+    answered = context.answer is not None and context.answer.verdict == Verdict.DERIVABLE
+    steered = wishes.required or wishes.excluded
+    return h.div(".card.set", {"data-no-set": True}, spot(flaw_spotlight(flaw)), tabindex=0)[
+        h.p[h.strong["No set works with these options." if steered else "No set works."]],
+        h.p(".muted")[flaw.reason],
+        answered and not steered and not wishes.direct and h.p["The formula above gets there another way."],
+    ]
+
+
+def _precision_note(optimal: OptimalSet) -> h.Element:
+    return h.p(".muted")[
+        "No other set gives a more precise estimate in a large sample."
+        if optimal.proved
+        else "This set is nearest the outcome, which tends to help precision. It isn’t proved best for this study."
+    ]
+
+
+def _direct_note() -> h.Element:
+    return h.p(".muted")[
+        "With these in a linear regression, the treatment’s coefficient is its ",
+        term("direct effect"),
+        ". That assumes linear effects. The verdict and the canvas still describe the total effect.",
+    ]
+
+
+def _options(options: SetOptions, candidates: Names, *, has_treatment: bool) -> h.Node:
+    in_force = [
+        options.listing != "minimal" and _LISTINGS[options.listing][0].lower(),
+        options.direct and has_treatment and "direct effect",
+        options.required and f"with {listed(options.required)}",
+        options.excluded and f"without {listed(options.excluded)}",
+    ]
+    summary = "; ".join(part for part in in_force if part)
+    header = h.div(".row.spread")[
+        disclosure("Options", options),
+        summary and button("Reset", act(SetOptions(shown=options.shown)), kind="link"),
+    ]
+    if not options.shown:
+        return [header, summary and h.p(".muted")[f"Showing: {summary}."]]
+    listings = [
+        toggle(label, options.listing == listing, structs.replace(options, listing=listing, count=FEW))
+        for listing, (label, _) in _LISTINGS.items()
+    ]
+    effects = [
+        toggle(label, options.direct == direct, structs.replace(options, direct=direct))
+        for label, direct in (("Total effect", False), ("Direct effect", True))
+    ]
+    return [
+        header,
+        h.div(".card.stack")[
+            h.div(".segmented", {"role": "group", "aria-label": "Which sets"})[listings],
+            h.p(".muted")[_LISTINGS[options.listing][1]],
+            has_treatment and h.div(".segmented", {"role": "group", "aria-label": "Which effect"})[effects],
+            slot_row(options, "required", "Always use", candidates, "nothing"),
+            slot_row(options, "excluded", "Never use", candidates, "nothing"),
+        ],
+    ]
+
+
+def _list_sets(
+    study: Study, wishes: Wishes, listing: Listing, dataset: int | None, limit: int
+) -> Iterator[Adjustment | OptimalSet | Flaw | End]:
+    sets = AdjustmentSets(study, wishes, Budget(SEARCH_SECONDS).start())
+    if flaw := sets.flaw(dataset):
+        yield from (flaw, End(complete=True))
+        return
+    optimal = sets.optimal()
+    if optimal is None or listing == "minimal":
+        names: Iterator[Names] = chain(sets.minimal(), sets.lacking())
+    elif listing == "optimal":
+        yield optimal
+        names = iter([optimal.variables])
+    else:
+        names = sets.smallest() if listing == "smallest" else sets.all()
+    yield from limited((sets.judge(variables, dataset) for variables in names), limit)
