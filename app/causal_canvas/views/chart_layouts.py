@@ -10,7 +10,6 @@ from functools import cache
 from typing import Any, Literal
 
 from bokeh.core.properties import value
-from bokeh.core.property.validation import validate
 from bokeh.embed import json_item
 from bokeh.models import (
     ColumnDataSource,
@@ -28,14 +27,18 @@ from bokeh.models.glyph import Glyph
 
 from causal_canvas.views.charts import Layout
 
-_INK, _SOFT, _LINE, _PANEL = "var(--ink)", "var(--ink-soft)", "var(--line-strong)", "var(--panel)"
-_BLUE, _GREEN, _ORANGE = "var(--accent)", "var(--causal)", "var(--biasing)"
+# Bokeh takes only real colours, so each token has a stand-in until the plot is JSON.
+_TOKENS = ("ink", "ink-soft", "line-strong", "panel", "accent", "causal", "biasing")
+_STAND_INS = {f"#00000{number}": f"var(--{token})" for number, token in enumerate(_TOKENS, start=1)}
+_INK, _SOFT, _LINE, _PANEL, _BLUE, _GREEN, _ORANGE = _STAND_INS
 
 
 @cache
 def layout_item(layout: Layout) -> str:
-    with validate(False):  # Bokeh would refuse the tokens as colours.
-        return json.dumps(json_item({"estimates": _estimates, "pairs": _pairs}[layout]()), separators=(",", ":"))
+    item = json.dumps(json_item({"estimates": _estimates, "pairs": _pairs}[layout]()), separators=(",", ":"))
+    for stand_in, token in _STAND_INS.items():
+        item = item.replace(stand_in, token)
+    return item
 
 
 def _estimates() -> Plot:
@@ -95,9 +98,13 @@ def _blank(axis_side: Literal["below", "left"]) -> Plot:
 def _add(plot: Plot, name: str, glyph: type[Glyph], columns: str, **fixed: object) -> Any:
     """Draws a glyph from the data source `name`, whose `columns` feed the properties that they are named after."""
     source = ColumnDataSource(data={column: [] for column in columns.split()}, name=name)
-    constants = {key: value(setting) if key in glyph.dataspecs() else setting for key, setting in fixed.items()}
-    return plot.add_glyph(source, glyph(**{column: column for column in columns.split()}, **constants))
+    return plot.add_glyph(source, glyph(**{column: column for column in columns.split()}, **fixed))
 
 
 def _lettering(colour: str, size: int) -> dict[str, object]:
-    return {"text_color": colour, "text_font": "var(--font)", "text_font_size": f"{size}px", "text_baseline": "middle"}
+    return {
+        "text_color": colour,
+        "text_font": value("var(--font)"),
+        "text_font_size": f"{size}px",
+        "text_baseline": "middle",
+    }
