@@ -69,7 +69,7 @@ def _within(study: Study, position: int | None, dataset: Dataset) -> Iterator[In
     treatment, outcome, randomised = whole.set_of(query.do), whole.set_of(query.outcomes), whole.set_of(dataset.do)
     held = whole.set_of((*query.given, *dataset.do, *dataset.given, *dataset.selected))
     affected = whole.descendants(treatment | outcome)
-    if held & affected or not whole.descendants(treatment) & outcome:
+    if held & affected:
         return
     graph = whole.cut(into=randomised, out_of=treatment)
     free = whole.set_of(dataset.covered) & ~affected

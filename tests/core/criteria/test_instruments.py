@@ -68,9 +68,9 @@ def test_every_ancestral_instrument_is_found():
         study = random_document(random.Random(seed), 6, plain=True).study
         diagram, x, y = study.diagram, study.query.do, study.query.outcomes
         dag = nx.DiGraph(as_dag(diagram))
-        affected = {*x, *nx.descendants(dag, *x)}
+        affected = {*x, *y, *nx.descendants(dag, *x), *nx.descendants(dag, *y)}
         expected = set()
-        for z in set(diagram.variables) - affected if set(y) <= affected else ():
+        for z in set(diagram.variables) - affected:
             causes = (nx.ancestors(dag, z) | nx.ancestors(nx.restricted_view(dag, [], list(dag.out_edges(x))), *y)) - {
                 z
             }
