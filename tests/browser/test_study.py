@@ -51,7 +51,10 @@ def test_figure_4d_from_a_blank_page(open_editor):
     press(page, "Census", exact=False)
     mark_only(page, canvas, ["W2", "Z3"])
     expect_verdict(page, "derivable")
-    assert formula(page) == ({"W2", "Z3"}, {"Your data": ({"Y"}, {"X", "W2", "Z3", "S = 1"}), "Census": ({"W2", "Z3"}, set())})
+    assert formula(page) == (
+        {"W2", "Z3"},
+        {"Your data": ({"Y"}, {"X", "W2", "Z3", "S = 1"}), "Census": ({"W2", "Z3"}, set())},
+    )
 
 
 def test_figure_5c_from_a_blank_page(open_editor):
@@ -91,7 +94,7 @@ def test_the_question_is_edited_in_its_sentence(open_editor):
     press(page, "+ within levels of")
     page.locator(".chooser").get_by_role("button", name="Z").click()
     page.keyboard.press("Escape")
-    page.get_by_label("Only about those in “S”").click()
+    page.get_by_label("Only those selected").click()
     expect(page.locator(".question .formula")).to_have_attribute("aria-label", "P(Y | do(X), Z, S = 1)")
     expect(page.locator(".question")).to_contain_text("The treatment affects who is selected")
 
@@ -127,7 +130,9 @@ def test_the_highlights_describe_the_chosen_dataset(open_editor):
 def test_a_broken_file_gets_one_message_and_the_study_is_kept(open_editor, content, message):
     page = open_editor(sketch("X->Y"))
     before = saved_study(page)
-    page.locator("input[type=file]").set_input_files({"name": "broken.json", "mimeType": "text/plain", "buffer": content})
+    page.locator("input[type=file]").set_input_files(
+        {"name": "broken.json", "mimeType": "text/plain", "buffer": content}
+    )
     expect(page.locator("[data-part=toasts].error")).to_contain_text(message)
     assert saved_study(page) == before
 

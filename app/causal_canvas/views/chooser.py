@@ -10,14 +10,15 @@ from msgspec import structs
 from causal_canvas.edits import Edit
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.html import pick, spot, toggle
+from causal_canvas.views.state import ViewState
 from causal_core.diagram import Names
 
 
-def chooser(prompt: str, names: Names, chosen: Collection[str], toggling: Edit, *, lit: bool = True) -> h.Node:
+def chooser(
+    prompt: str, names: Names, chosen: Collection[str], toggling: Edit | ViewState, *, lit: bool = True
+) -> h.Node:
     """`toggling` is sent with a variable as its `name`. If `lit`, the chosen ones stand out on the canvas."""
-    marks = Spotlight(
-        tuple(name for name in names if name in chosen), caption=f"{prompt} Click variables."
-    )
+    marks = Spotlight(tuple(name for name in names if name in chosen), caption=f"{prompt} Click variables.")
     return h.div(".chooser", pick(toggling, "name"), spot(marks, pinned=True) if lit else {})[
         h.p(".muted")[prompt, " Click here or on the canvas." if names else " Draw some variables first."],
         h.div(".chips", {"role": "group", "aria-label": prompt})[

@@ -36,7 +36,7 @@ def _practice(choice: PracticeChoice) -> h.Node:
     return section(
         "Practice",
         h.div(".card.row.practice")[
-            h.p(".muted")["Endless exercises. A number always gives the same one."],
+            h.p(".muted")["Endless exercises, each with a number."],
             h.div(".segmented", {"role": "group", "aria-label": "Topic"})[topics_],
             h.div(".segmented", {"role": "group", "aria-label": "Level"})[levels],
             h.label(".row")[

@@ -50,7 +50,10 @@ class _Html:
         return self.wrap(term, node) if self.wrap else node
 
     def product(self, factors: Sequence[h.Node]) -> h.Node:
-        return [(factor, " ") for factor in factors] or "1"
+        # The sign matters where a line breaks between factors.
+        return [
+            (h.span(".times")[" ×\xa0"] if number else None, factor) for number, factor in enumerate(factors)
+        ] or "1"
 
     def ratio(self, top: h.Node, bottom: h.Node) -> h.Node:
         return h.span(".fraction")[h.span[top], h.span[bottom]]

@@ -29,7 +29,7 @@ EXPLANATIONS = {
     "front door": "A way around hidden confounding, through a measured variable that carries the whole effect.",
     "generalising path": "An open path from an S-node to the outcome: what holds in the sample may not hold elsewhere.",
     "instrument": "A variable that moves the treatment, and is tied to the outcome in no other way.",
-    "latent": "A latent variable exists, but can't be measured.",
+    "latent": "A latent variable, drawn with a dashed outline, exists but can't be measured.",
     "latent projection": "The diagram with its latent variables replaced by the arrows and arcs that they imply.",
     "mediator": "A variable on a causal path, which passes on part of the effect.",
     "minimal": "A minimal set stops working if any one member is dropped.",

@@ -20,8 +20,10 @@ _SAMPLE = Markup('<svg width="26" height="10" aria-hidden="true" class="legend-{
 
 def strip(context: Context) -> h.Node:
     names, enabled = context.document.dataset_names, context.study.datasets
+    if not context.study.has_question:
+        return None
     if context.dataset is None:
-        return h.span["No dataset covers the question, so the paths are those of the whole target population."]
+        return h.span["No dataset covers the question: paths as in the target population"]
     if len(enabled) == 1:
         choice: h.Node = h.strong(dir="auto")[names[context.dataset]]
     else:
@@ -40,17 +42,17 @@ def legend(context: Context) -> h.Node:
 def guidance(context: Context) -> h.Node:
     diagram, query = context.document.diagram, context.document.query
     if len(diagram.variables) < 2 or not diagram.links or query.outcomes:
-        return h.span["Double-click to add a variable; drag from its rim to connect."]
-    return h.span["Click a variable to make it the treatment or the outcome."]
+        return h.span(".guidance")["Double-click to add a variable; drag from its rim to connect."]
+    return h.span(".guidance")["Click a variable to make it the treatment or the outcome."]
 
 
 def notation(context: Context) -> h.Node:
     """The kinds of mark that the diagram uses, each explained."""
     diagram = context.document.diagram
     used = {
-        "latent": diagram.latent and "dashed outline: latent",
-        "arc": diagram.arcs and "dashed arc: a hidden common cause",
-        "sampling indicator": diagram.indicators and "double ring: selection",
-        "population difference": diagram.populations and "square: a population that differs",
+        "latent": diagram.latent and "latent",
+        "arc": diagram.arcs and "arc",
+        "sampling indicator": diagram.indicators and "selection",
+        "population difference": diagram.populations and "difference",
     }
-    return [term(key, text) for key, text in used.items() if text]
+    return h.span(".notation")[[term(key, text) for key, text in used.items() if text]]

@@ -8,7 +8,7 @@ from itertools import islice
 import htpy as h
 
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views import counterexample, overlays, verdict
+from causal_canvas.views import counterexample, overlays, paths, verdict
 from causal_canvas.views.context import Context, View
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, chips, spot, working
@@ -63,7 +63,7 @@ def _nothing(_: Context) -> h.Node:
 
 def _paths(context: Context) -> h.Node:
     keys = overlays.legend(context)
-    return [h.h2["Open paths"], h.div(".row")[keys or "No path is open."]]
+    return [h.h2["Open paths"], h.div(".row")[keys or "No path is open."], paths.conditioned_line(context)]
 
 
 def _sets(context: Context) -> h.Node:

@@ -83,8 +83,13 @@ def _choose(document: Document, part: Part) -> h.Node:
 
 def _about_selected(document: Document) -> h.Node:
     query = document.query
+    several = len(document.diagram.indicators) > 1
     ticks = [
-        tick(f"Only about those in “{name}”", name in query.selected, bind(SetRole(name, "selected"), "on"))
+        tick(
+            f"Only those selected by “{name}”" if several else "Only those selected",
+            name in query.selected,
+            bind(SetRole(name, "selected"), "on"),
+        )
         for name in document.diagram.indicators
     ]
     return [ticks, _moving_target(document, query)]

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from importlib.util import find_spec
-
 import htpy as h
 
-from causal_canvas.views import flags, why
+from causal_canvas.views import flags, paths, why
 from causal_canvas.views.context import LONGEST_SEARCH_SECONDS, Context
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, listed, working
@@ -28,7 +25,7 @@ def render(context: Context) -> h.Node:
     asked = context.study.has_question
     return h.div(".stack")[
         card(context),
-        asked and [find_spec("causal_canvas.views.paths") and import_module("causal_canvas.views.paths").conditioned_line(context), why.verdict_notes(context)],
+        asked and [paths.conditioned_line(context), why.verdict_notes(context)],
         flags.render(context.document),
     ]
 

@@ -10,6 +10,7 @@ from causal_canvas.views.chooser import chooser
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, listed, working
+from causal_canvas.views.paths_sets import flaw_spotlight
 from causal_canvas.views.tasks import mark
 from causal_core.criteria.adjustment import Adjustment, judge_adjustment
 from causal_core.criteria.adjustment_flaws import Flaw
@@ -48,7 +49,7 @@ def render(context: Context) -> h.Node:
 def _mark_set(context: Context) -> h.Node:
     adjustment = judge_adjustment(context.study, context.document.conditioned, context.dataset)
     if adjustment.flaw:
-        return mark(False, h.p[adjustment.flaw.reason], lit=_lit(adjustment.flaw))
+        return mark(False, h.p[adjustment.flaw.reason], lit=flaw_spotlight(adjustment.flaw))
     if adjustment.formula is None:
         lacking = adjustment.unmeasured or adjustment.reweighted
         return mark(False, h.p[_lack(adjustment)], lit=Spotlight(lacking) if lacking else None)
@@ -74,13 +75,9 @@ def _mark_none(context: Context) -> h.Node:
     example, flaw = found.value
     if example is None:
         reason = flaw.reason if flaw else "Every set that blocks the paths needs data that you don’t have."
-        return mark(True, h.p[reason], lit=flaw and _lit(flaw))
+        return mark(True, h.p[reason], lit=flaw and flaw_spotlight(flaw))
     text = f"Adjusting for {listed(example)} works." if example else "No adjustment is needed at all."
     return mark(False, h.p[text], lit=Spotlight(example, given=example, caption=text))
-
-
-def _lit(flaw: Flaw) -> Spotlight:
-    return Spotlight.of_path(flaw.path) if flaw.path else Spotlight(flaw.blamed)
 
 
 def _any_set(study: Study, dataset: int | None) -> tuple[Names | None, Flaw | None]:
