@@ -5,6 +5,7 @@ import { alongLink, distance, waypoints } from "static/canvas/geometry.js";
 import { bowed, shifted } from "static/canvas/gestures.js";
 import { endsOf, freeSpot } from "static/canvas/picture.js";
 import { TOOLS } from "static/canvas/tools.js";
+import { isMeantFor, isTyping } from "static/shell/events.js";
 
 /** @import { Canvas } from "static/canvas/canvas.js" */
 /** @import { Item, Point } from "static/canvas/types.js" */
@@ -12,8 +13,6 @@ import { TOOLS } from "static/canvas/tools.js";
 /** @type {Record<string, Point>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const [STEP, LONG_STEP, PAN_STEP] = [10, 50, 60];
-const TAKES_TEXT =
-  "dialog, textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=range], [type=button])";
 
 /** @type {Keys | null} The canvas that gets the keys while nothing has the focus. A notebook may hold several. */
 let latest = null;
@@ -45,13 +44,9 @@ export class Keys {
   /** @param {KeyboardEvent} event */
   #isMine(event) {
     const { element } = this.#canvas;
-    const root = /** @type {ShadowRoot} */ (element.getRootNode());
-    const path = event.composedPath();
-    if (!element.isConnected || event.defaultPrevented || event.isComposing) return false;
-    if (root.querySelector("dialog:modal") || path.some((at) => at instanceof Element && at.matches(TAKES_TEXT))) {
-      return false;
-    }
-    return path.includes(root) || (latest === this && event.target === document.body);
+    const root = /** @type {HTMLElement | null} */ (element.closest(".editor"));
+    if (!root || !isMeantFor(event, root) || (event.target === document.body && latest !== this)) return false;
+    return !event.defaultPrevented && !isTyping(event) && !root.querySelector("dialog[open]");
   }
 
   /**

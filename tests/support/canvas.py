@@ -4,6 +4,10 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support.browser import saved_study
+from tests.support.studies import sketch
+
+BLANK = {"nodes": []}
 ROLE_BUTTONS = {
     "treatment": "Treatment",
     "outcome": "Outcome",
@@ -12,6 +16,16 @@ ROLE_BUTTONS = {
     "conditioned": "Conditioned",
     "latent": "Latent",
 }
+
+
+def triangle(**fields):
+    """Z confounds the effect of X on Y."""
+    places = {"X": (0, 200), "Y": (400, 200), "Z": (200, 0)}
+    return sketch("Z->X->Y Z->Y", **fields).with_nodes({name: {"position": at} for name, at in places.items()})
+
+
+def positions(page):
+    return {name: detail["position"] for name, detail in saved_study(page)["canvas"]["nodes"].items()}
 
 
 class Canvas:
