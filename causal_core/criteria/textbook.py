@@ -65,7 +65,7 @@ def front_door(study: Study, position: int, members: Iterable[str]) -> Checklist
     shares = case.weights(x)
     conditions = [*(case.graphical(*pair) for pair in claims.items()), case.measured()]
     if set(x) & set(case.dataset.given):
-        conditions.append(Condition("The treatment's true distribution is known", shares is not None))
+        conditions.append(Condition("The treatment’s true distribution is known", shares is not None))
     formula = shares and summed(x, product((case.read(y, *x, *mediators), shares)))
     if formula and mediators:
         formula = summed(mediators, product((case.read(mediators, *x), formula)))
@@ -90,8 +90,8 @@ def selection_back_door(study: Study, position: int, members: Iterable[str]) -> 
     earlier = tuple(name for name in case.known if name not in later)
     claims = {}
     if affected.intersection(case.given):
-        claims["The treatment doesn't affect the levels asked about"] = _no_effect(x, case.given)
-    blockers = "The members that the treatment doesn't affect block" if later else "The set blocks"
+        claims["The treatment doesn’t affect the levels asked about"] = _no_effect(x, case.given)
+    blockers = "The members that the treatment doesn’t affect block" if later else "The set blocks"
     claims[f"{blockers} every back-door path"] = Independence(x, y, earlier, cut_out_of=x)
     if later:
         claims["The members that it affects add nothing about the outcome"] = Independence(later, y, (*x, *earlier))
@@ -185,7 +185,7 @@ class _Case:
         if not self.members:
             return self.checklist(title, (*conditions, *([self.measured()] if self.given else [])), within)
         weights = self.weights(self.members, under)
-        text = "The data give the set's distribution in the target population"
+        text = "The data give the set’s distribution in the target population"
         known = Condition(f"{text}, with {listed(under)} set" if under else text, weights is not None)
         formula = weights and summed(self.members, product((within, weights)))
         return self.checklist(title, (*conditions, self.measured(), known), formula)

@@ -34,7 +34,7 @@ def test_a_case_control_study_is_told_of_its_odds_ratio_unasked():
 
 
 def test_a_confounded_odds_ratio_is_not_called_causal():
-    assert "an association, not an effect" in html(why.verdict_notes, sketch("X->Y X<->Y", selection={"S": ["Y"]}))
+    assert "may not be the effect" in html(why.verdict_notes, sketch("X->Y X<->Y", selection={"S": ["Y"]}))
 
 
 def test_an_instrument_is_announced_with_its_assumption():

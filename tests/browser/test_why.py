@@ -75,8 +75,8 @@ def test_a_case_control_study_is_told_of_its_odds_ratio(open_editor):
     page = open_editor(sketch("X->Y", selection={"S": ["Y"]}))
     note = page.locator('[data-note="odds-ratio"]')
     expect(note).to_contain_text("can still be recovered. It is causal.")
-    note.get_by_role("button").click()
-    expect(page.locator('[data-odds-ratio="causal"]')).to_be_in_viewport()
+    note.get_by_text("See how").click()
+    expect(note.locator('[data-odds-ratio="causal"] .formula')).to_be_in_viewport()
 
 
 def test_implications_and_the_moral_graph(open_editor):
@@ -85,6 +85,6 @@ def test_implications_and_the_moral_graph(open_editor):
     page.locator('[data-implication="A ⊥ Y | X"]').hover()
     expect_marked(page, "[data-node][data-lit]", "data-node", ["A", "X", "Y"])
     expect_cut_graph(page, [], ["X"])
-    page.get_by_role("button", name="Its moral graph").click()
-    expect(page.locator("[data-derived]")).to_contain_text("Newly joined: A — B.")
+    page.get_by_role("button", name="Moral graph").click()
+    expect(page.locator("[data-derived]")).to_contain_text("Newly joined:A — B")
     expect(page.locator("[data-ghost]")).to_have_count(4)

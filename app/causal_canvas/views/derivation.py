@@ -30,7 +30,7 @@ def step_summary(number: int, step: Step, document: Document) -> h.Element:
     """The number, the rule, the equation and the independence. It may stand inside a button."""
     result = typeset(step.result, document, free_variables(step.term))
     sides: h.Node = (
-        result if step.rule is Rule.READ else [typeset(step.term, document), " ", h.span(".equals")["=\xa0", result]]
+        result if step.rule is Rule.READ else [typeset(step.term, document), " ", h.span(".equals")["=", result]]
     )
     return h.span(".step-summary")[
         h.span(".step-number")[number],

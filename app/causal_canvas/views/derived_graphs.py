@@ -10,7 +10,7 @@ import htpy as h
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.glossary import EXPLANATIONS
-from causal_canvas.views.html import section, spot, toggle, working
+from causal_canvas.views.html import chips, section, spot, toggle, working
 from causal_core.diagram import Diagram, Link, Names
 from causal_core.limits import MAX_LINKS
 from causal_core.separation.derived import equivalence_class, latent_projection, moral_graph
@@ -53,10 +53,10 @@ _VIEWS: dict[Kind, _View] = {
 def render(context: Context) -> h.Element:
     kind = context.state(DerivedGraph).kind
     return section(
-        "Draw the diagram as",
+        "Show on the canvas",
         h.div(".segmented.pairs")[
-            toggle("It is", kind is None, DerivedGraph()),
-            [toggle(f"Its {each}", kind == each, DerivedGraph(each)) for each in _VIEWS],
+            toggle("The diagram", kind is None, DerivedGraph()),
+            [toggle(each.capitalize(), kind == each, DerivedGraph(each)) for each in _VIEWS],
         ],
         kind and _shown(context, kind),
     )
@@ -73,12 +73,12 @@ def _shown(context: Context, kind: Kind) -> h.Node:
     if kind == "moral graph":
         own = {Link(min(tail, head), "--", max(tail, head)) for tail, _, head in own}
     new = [link for link in links if link not in own]
-    more = f", and {len(new) - _MOST_NAMED} more" if len(new) > _MOST_NAMED else ""
+    more = [f"and {len(new) - _MOST_NAMED} more"] if len(new) > _MOST_NAMED else []
     hidden = kind == "equivalence class" and bool(diagram.latent or diagram.arcs)
     lit = Spotlight(view.nodes(diagram), given=(), ghosts=links, only_ghosts=True, caption=f"The {kind}")
     return h.div(".card.stack", spot(lit, pinned=True), {"data-derived": kind})[
         h.p(".muted")[EXPLANATIONS[kind]],
-        h.p[f"{view.changed}: {', '.join(map(str, new[:_MOST_NAMED]))}{more}." if new else view.unchanged],
+        [h.p[f"{view.changed}:"], chips([*map(str, new[:_MOST_NAMED]), *more])] if new else h.p[view.unchanged],
         hidden
         and h.p(".muted")["This treats hidden causes as if they were measured. Real data may settle fewer arrows."],
     ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import htpy as h
 
-from causal_canvas.views import checklists, counterexample, fallbacks, routes
+from causal_canvas.views import checklists, counterexample, instruments, odds_ratio, recoverable, routes
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import working
 
@@ -17,13 +17,13 @@ def render(context: Context) -> h.Node:
         return working("The reasons follow the verdict…")
     return h.div(".why")[
         routes.render(context, answer) if answer and answer.formula is not None else counterexample.render(context),
-        fallbacks.odds_ratio_section(context),
+        odds_ratio.render(context),
         checklists.render(context),
-        list(fallbacks.sample_sections(context)),
-        fallbacks.instruments_section(context),
+        recoverable.render(context),
+        instruments.render(context),
     ]
 
 
 def verdict_notes(context: Context) -> h.Node:
     """Short lines beside the verdict, about what the data give though it wasn't asked."""
-    return fallbacks.notes(context)
+    return None if context.answer is None else [odds_ratio.note(context), instruments.note(context)]

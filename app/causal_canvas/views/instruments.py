@@ -1,0 +1,77 @@
+"""Instruments, with the extra assumption that they need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import htpy as h
+
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.asides import aside, is_unanswered
+from causal_canvas.views.context import Context
+from causal_canvas.views.glossary import term
+from causal_canvas.views.html import section, spot
+from causal_core.criteria.instruments import EXTRA_ASSUMPTION, Instrument, instruments
+from causal_core.document import Document
+from causal_core.separation.listing import End, limited, split
+from causal_core.study import Study
+from causal_core.words import listed
+
+_MOST = 20
+
+
+def note(context: Context) -> h.Node:
+    """An instrument that a dataset can use, beside a question that has no formula."""
+    found = context.analyses.value(_first, context.study).value if is_unanswered(context) else None
+    if found is None or found.dataset is None:
+        return None
+    line = [
+        h.strong[f"{found.name} is an ", term("instrument")],
+        _within(found),
+        ". It can give an effect only with an extra assumption, such as linearity.",
+    ]
+    return aside("instrument", line, _account([found], context.document))
+
+
+def render(context: Context) -> h.Node:
+    found, end = split(context.analyses.stream(_listed, context.study).value if context.study.query.do else ())
+    if not found:
+        return None
+    body = _account(found, context.document, cut=end is not None and not end.complete)
+    folded = h.details[h.summary["Not needed here, but available"], body]
+    return section(term("instrument", "Instruments"), body if is_unanswered(context) else folded)
+
+
+def _first(study: Study) -> Instrument | None:
+    return next(instruments(study), None)
+
+
+def _listed(study: Study) -> Iterator[Instrument | End]:
+    return limited(instruments(study), _MOST)
+
+
+def _account(found: Sequence[Instrument], document: Document, *, cut: bool = False) -> h.Element:
+    return h.div(".stack")[
+        h.ul(".claims")[[_instrument(each, document) for each in found]],
+        cut and h.p(".muted")[f"Only the first {len(found)} are listed."],
+        h.p(".muted")[EXTRA_ASSUMPTION],
+    ]
+
+
+def _instrument(found: Instrument, document: Document) -> h.Element:
+    path, claim, study = found.relevance, found.exclusion, document.study
+    caption = f"{found.name} is tied to {listed(claim.right)} only through {path.nodes[-1]}"
+    cut = claim.cut_links(study.diagram)
+    lit = Spotlight((*path.nodes, *claim.right), path.links, claim.given, cut, caption=caption)
+    if found.dataset is None:
+        data = "None of your datasets can use it."
+    else:
+        selected = set(study.data[found.dataset].selected) - set(study.query.selected)
+        data = f"Usable in “{document.dataset_names[found.dataset]}”{', for those selected' if selected else ''}."
+    return h.li({"data-instrument": found.name}, spot(lit), tabindex=0)[
+        h.strong(dir="auto")[found.name], _within(found), h.p(".muted")[f"{path}. {data}"]
+    ]
+
+
+def _within(found: Instrument) -> str:
+    return f" within levels of {listed(found.given)}" if found.given else ""
