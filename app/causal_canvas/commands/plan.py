@@ -1,0 +1,58 @@
+"""`causal-canvas plan`: the cheapest changes to the data that make the question answerable."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from time import perf_counter
+from typing import Any
+
+import msgspec
+
+from causal_core.document import Document
+from causal_core.formats.files import load_all
+from causal_core.formula.printing import to_text
+from causal_core.formula.tree import formula_json
+from causal_core.limits import Budget
+from causal_core.planning.costs import Costs, amount
+from causal_core.planning.documents import with_data
+from causal_core.planning.remedies import Plan, Remedies, remedies
+
+
+def run(arguments: Namespace) -> None:
+    documents = load_all(arguments.file)
+    for document in documents:
+        document.study.require_question()
+    for document in documents:
+        start = perf_counter()
+        found = remedies(document.study, Costs.of(document), Budget(arguments.seconds))
+        seconds = perf_counter() - start
+        if arguments.json:
+            plans = [_plan_json(plan, document) for plan in found.plans]
+            print(json.dumps({"plans": plans, "proved": found.proved, "seconds": seconds}), flush=True)
+        else:
+            print(_for_people(found, document), end="\n\n" if len(documents) > 1 else "\n", flush=True)
+
+
+def _plan_json(plan: Plan, document: Document) -> dict[str, Any]:
+    return {
+        "cost": int(plan.cost) if plan.cost == int(plan.cost) else plan.cost,
+        "data": msgspec.to_builtins(plan.data),
+        "formula": formula_json(plan.formula),
+        "kind": plan.kind.name.lower(),
+        "sentence": plan.sentence(document.dataset_names),
+    }
+
+
+def _for_people(found: Remedies, document: Document) -> str:
+    if found.plans and not found.plans[0].changes:
+        formula = to_text(found.plans[0].formula, document.dataset_names)
+        return f"The question can be answered already, so no plan is needed.\n  {formula}"
+    lines = []
+    for number, plan in enumerate(found.plans, start=1):
+        lines += [
+            f"{number}. {plan.kind.value}, at a cost of {amount(plan.cost)}",
+            f"   {plan.sentence(document.dataset_names)}",
+            f"   {to_text(plan.formula, with_data(document, plan.data).dataset_names)}",
+        ]
+    return "\n".join([*lines, found.standing])

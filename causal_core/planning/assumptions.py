@@ -1,0 +1,121 @@
+"""What an answer hangs on: each absent link whose presence would break its formula."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+
+from msgspec import Struct
+
+from causal_core.answer import Answer, Verdict
+from causal_core.diagram import Diagram, Link
+from causal_core.formula.evaluation import evaluate
+from causal_core.formula.tree import Formula, Term, terms
+from causal_core.graph import NodeSet, members
+from causal_core.identify.replay import replay
+from causal_core.limits import DEFAULT_BUDGET, Budget
+from causal_core.models.model import random_model
+from causal_core.models.tables import TooWideError, distance
+from causal_core.planning.oracle import Pace, verdicts
+from causal_core.study import Study
+
+# Rounding stays far under this, and a bias that has come down a long path stays over it.
+_SAME = 1e-13
+
+
+class Assumption(Struct, frozen=True):
+    """With `link` added, the formula fails. `verdict` is the question's then: derivable means by another formula."""
+
+    link: Link
+    verdict: Verdict = Verdict.UNDECIDED
+
+
+class Assumptions(Struct, frozen=True):
+    """`unexamined` counts the absent links that there was no time for.
+
+    Unless `exact`, the diagram was too wide for arithmetic, and for some links only the derivation is known to fail.
+    """
+
+    breaking: tuple[Assumption, ...] = ()
+    unexamined: int = 0
+    exact: bool = True
+
+    def links(self, verdict: Verdict) -> tuple[Link, ...]:
+        return tuple(assumption.link for assumption in self.breaking if assumption.verdict is verdict)
+
+
+def assumptions(study: Study, answer: Answer, budget: Budget = DEFAULT_BUDGET) -> Assumptions:
+    return deque(doubting_assumptions(study, answer, budget), maxlen=1)[0]
+
+
+def doubting_assumptions(study: Study, answer: Answer, budget: Budget = DEFAULT_BUDGET) -> Iterator[Assumptions]:
+    """The list as it grows, for a derivable answer. A link counts as undecided until the solver has been through it."""
+    if (formula := answer.formula) is None:
+        raise ValueError("Only an answer with a formula hangs on anything.")
+    deadline, pace = budget.start(), Pace()
+    waiting = deque(absent_links(study.diagram, _involved(study, formula)))
+    found: dict[Link, Assumption] = {}
+    exact = True
+    while waiting and not deadline.passed:
+        link = waiting.popleft()
+        doubted = with_link(study, link)
+        try:
+            breaks = not replay(doubted, answer).accepted and _is_wrong(formula, doubted)
+        except TooWideError:
+            breaks, exact = True, False
+        if breaks:
+            found[link] = Assumption(link)
+        if pace.due():
+            yield Assumptions(tuple(found.values()), len(waiting), exact)
+    for link, verdict in verdicts(list(found), lambda link: with_link(study, link), deadline):
+        found[link] = Assumption(link, verdict)
+        if pace.due():
+            yield Assumptions(tuple(found.values()), len(waiting), exact)
+    yield Assumptions(tuple(found.values()), len(waiting), exact)
+
+
+def absent_links(diagram: Diagram, into: NodeSet) -> Iterator[Link]:
+    """Each arrow, arc and population difference that could be added with its arrowheads at nodes of `into`."""
+    graph = diagram.graph
+    for head in members(into):
+        name = graph.names[head]
+        others = graph.nodes & ~graph.descendants(1 << head)
+        yield from (Link.arrow(tail, name) for tail in graph.names_of(others & ~graph.parents[head]))
+        earlier = into & (1 << head) - 1
+        yield from (Link.arc(other, name) for other in graph.names_of(earlier & ~graph.spouses[head]))
+        for population, differing in diagram.populations:
+            if name not in differing:
+                yield Link.arrow(diagram.squares[population], name)
+
+
+def with_link(study: Study, link: Link) -> Study:
+    diagram, ends = study.diagram, (link.tail, link.head)
+    if link.kind == "<->":
+        diagram = replace(diagram, arcs=(*diagram.arcs, ends))
+    elif link.tail in diagram.graph.names_of(diagram.graph.nodes):
+        diagram = replace(diagram, arrows=(*diagram.arrows, ends))
+    else:
+        populations = (
+            (population, (*differing, link.head) if diagram.squares[population] == link.tail else differing)
+            for population, differing in diagram.populations
+        )
+        diagram = replace(diagram, populations=tuple(populations))
+    return Study(diagram, study.data, study.query)
+
+
+def _involved(study: Study, formula: Formula) -> NodeSet:
+    """The causes of all that the formula and the question name. A link into anything else changes neither."""
+    graph = study.diagram.graph
+    named = (
+        name
+        for term in (Term.asked(study.query), *terms(formula))
+        for name in (*term.outcomes, *term.do, *term.given, *term.selected)
+    )
+    return graph.ancestors(graph.set_of(named))
+
+
+def _is_wrong(formula: Formula, study: Study) -> bool:
+    """A derivation can fail while its formula stays right, so the formula itself is tried on a random model."""
+    model = random_model(study.diagram)
+    return distance(evaluate(formula, model.probability), model.probability(Term.asked(study.query))) > _SAME

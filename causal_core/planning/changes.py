@@ -1,0 +1,124 @@
+"""Changes to a study's data: their cost, their wording, and whether they answer the question."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct, structs
+
+from causal_core.answer import Answer
+from causal_core.data import Dataset
+from causal_core.diagram import Names
+from causal_core.identify.solver import solve
+from causal_core.limits import DEFAULT_BUDGET, Budget
+from causal_core.planning.costs import LIMIT_WORDS, USUAL_COSTS, Costs, design_of, total
+from causal_core.study import Study
+from causal_core.words import listed
+
+
+class Change(Struct, frozen=True):
+    """A new dataset, or with `extends`, further measurements in the existing dataset at that position.
+
+    Either way `dataset` holds the design, and measures only what is new.
+    """
+
+    dataset: Dataset
+    extends: int | None = None
+
+    def cost(self, costs: Costs) -> float:
+        return costs.to_collect(self.dataset) if self.extends is None else costs.to_measure(self.dataset.measured)
+
+    def breaches(self, costs: Costs) -> Iterator[str]:
+        """A sentence for each limit that the change ignores."""
+        dataset, new = self.dataset, self.extends is None
+        measured = (*dataset.measured, *dataset.given) if new else dataset.measured
+        bars = [(name, costs.bar_to_measuring(name, dataset, finished=not new)) for name in measured]
+        bars += [(name, costs.bar_to_randomising(name, dataset)) for name in dataset.do if new]
+        return (f"{name} {LIMIT_WORDS[limit]}." for name, limit in bars if limit)
+
+    def includes(self, other: Change) -> bool:
+        """Whether making this change takes all that `other` takes."""
+        mine, theirs = self.dataset, other.dataset
+        return (
+            (self.extends, mine.population, mine.selected) == (other.extends, theirs.population, theirs.selected)
+            and set(theirs.do) <= set(mine.do)
+            and set(theirs.measured) <= set(mine.measured)
+        )
+
+    def wording(self, dataset_names: Names) -> str:
+        """A clause in the imperative, with no capital and no full stop."""
+        dataset, measured = self.dataset, listed(self.dataset.measured)
+        if self.extends is not None:
+            return f"also measure {measured} in “{dataset_names[self.extends]}”"
+        place = f"“{dataset.population}”" if dataset.population else "the target population"
+        if dataset.selected:
+            place += f", among those selected by {listed(dataset.selected)}"
+        if dataset.do:
+            return f"randomise {listed(dataset.do)} and measure {measured} in {place}"
+        together = " together" if len(dataset.measured) > 1 else ""
+        return f"measure {measured}{together} in {'a new' if dataset.selected else 'an unbiased'} sample of {place}"
+
+
+def changed(data: Sequence[Dataset], changes: Sequence[Change]) -> tuple[Dataset, ...]:
+    """The datasets in order, with measurements added and new datasets appended."""
+    result = list(data)
+    for change in changes:
+        if change.extends is None:
+            result.append(change.dataset)
+        else:
+            old = result[change.extends]
+            added = (name for name in change.dataset.measured if name not in old.covered)
+            result[change.extends] = structs.replace(old, measured=(*old.measured, *added))
+    return tuple(result)
+
+
+def changes_between(before: Sequence[Dataset], after: Sequence[Dataset]) -> tuple[Change, ...]:
+    """What must be collected to have `after`. A dataset is new unless an earlier one has its design."""
+    unclaimed = {index: dataset for index, dataset in enumerate(before) if dataset.enabled}
+    pairs = [
+        (len(set(dataset.measured) - set(old.measured)), place != index, place, index)
+        for place, dataset in enumerate(after)
+        for index, old in unclaimed.items()
+        if dataset.enabled and design_of(dataset) == design_of(old)
+    ]
+    origin: dict[int, int] = {}
+    for *_, place, index in sorted(pairs):  # The closest first, so that reordering the list costs nothing.
+        if place not in origin and index not in origin.values():
+            origin[place] = index
+    changes = []
+    for place, dataset in enumerate(after):
+        had = before[origin[place]].measured if place in origin else ()
+        if dataset.enabled and (added := tuple(name for name in dataset.measured if name not in had)):
+            changes.append(Change(structs.replace(design_of(dataset), measured=added), origin.get(place)))
+    return tuple(changes)
+
+
+def sentence(changes: Sequence[Change], dataset_names: Names) -> str:
+    text = "; then ".join(change.wording(dataset_names) for change in changes)
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+class Review(Struct, frozen=True):
+    """`answer` is the solver's on the changed data, and `breaches` are the limits that the changes ignore."""
+
+    changes: tuple[Change, ...]
+    cost: float
+    breaches: tuple[str, ...]
+    answer: Answer
+
+    @property
+    def works(self) -> bool:
+        return self.answer.formula is not None and not self.breaches
+
+
+def review(
+    study: Study, data: tuple[Dataset, ...], costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET
+) -> Review:
+    """Whether `data`, in place of the study's own, answers its question, and what getting there costs."""
+    changes = changes_between(study.data, data)
+    return Review(
+        changes,
+        total(change.cost(costs) for change in changes),
+        tuple(dict.fromkeys(breach for change in changes for breach in change.breaches(costs))),
+        solve(Study(study.diagram, data, study.query), budget, counterexample="auto"),
+    )

@@ -1,0 +1,84 @@
+"""The solver, for searches that put hundreds of questions to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import TypeVar
+
+from causal_core.answer import Verdict
+from causal_core.data import Dataset, Query
+from causal_core.diagram import Diagram
+from causal_core.formula.tree import Formula
+from causal_core.identify.solver import solve
+from causal_core.identify.verdicts import Verdicts
+from causal_core.limits import Budget, Deadline
+from causal_core.study import Study
+
+_Key = TypeVar("_Key")
+
+# One hard variant must not use up the time of all the others.
+_SHARE_OF_ONE_QUESTION = 1 / 8
+_SECONDS_TO_VERIFY = 2.0
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+
+class OutOfTimeError(Exception):
+    """Ends a search, wherever it is."""
+
+
+class Oracle:
+    """Quick verdicts on one diagram. Unless `thorough`, it gives None where only a long search could tell."""
+
+    def __init__(self, diagram: Diagram, deadline: Deadline, *, thorough: bool = False) -> None:
+        self._diagram, self._verdicts = diagram, Verdicts(diagram)
+        self.deadline, self._thorough = deadline, thorough
+
+    def derivable(self, data: tuple[Dataset, ...], query: Query) -> bool | None:
+        return self._verdicts.derivable(data, query, _share(self.deadline).start(), thorough=self._thorough)
+
+    def refutes(self, data: tuple[Dataset, ...], query: Query) -> bool:
+        """Whether the whole solver proves the question impossible. This is far slower."""
+        answer = solve(Study(self._diagram, data, query), _share(self.deadline), steps=False)
+        return answer.verdict is Verdict.IMPOSSIBLE
+
+
+def verified_formula(study: Study) -> Formula | None:
+    """The whole solver's formula for a study that an `Oracle` passed. It is worth a little overtime."""
+    return solve(study, Budget(_SECONDS_TO_VERIFY), counterexample="never", steps=False).formula
+
+
+def verdicts(
+    keys: Iterable[_Key], study_of: Callable[[_Key], Study], deadline: Deadline
+) -> Iterator[tuple[_Key, Verdict]]:
+    """The verdict on each key's study until time runs out. The derivable ones are quick, so they come first."""
+    hard, oracle_for = [], lru_cache(maxsize=1)(lambda diagram: Oracle(diagram, deadline))
+    try:
+        for key in keys:
+            study = study_of(key)
+            if oracle_for(study.diagram).derivable(study.data, study.query):
+                yield key, Verdict.DERIVABLE
+            else:
+                hard.append(key)
+        for key in hard:
+            yield key, solve(study_of(key), _share(deadline), steps=False).verdict
+    except OutOfTimeError:
+        return
+
+
+def _share(deadline: Deadline) -> Budget:
+    if deadline.passed:
+        raise OutOfTimeError
+    return Budget(deadline.remaining * _SHARE_OF_ONE_QUESTION)
+
+
+class Pace:
+    """Spaces out reports of progress, each of which is sent whole and redraws the page."""
+
+    def __init__(self) -> None:
+        self._next = Budget(_SECONDS_BETWEEN_REPORTS).start()
+
+    def due(self) -> bool:
+        if due := self._next.passed:
+            self._next = Budget(_SECONDS_BETWEEN_REPORTS).start()
+        return due

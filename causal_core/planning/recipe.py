@@ -1,0 +1,127 @@
+"""From a formula to an analysis: what to model in which dataset, what to average over, and what must not be empty."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from causal_core.data import Query
+from causal_core.diagram import Names
+from causal_core.formula.tree import Formula, Sum, Term, factors_of, free_variables, terms
+from causal_core.words import listed
+
+
+class Recipe(Struct, frozen=True):
+    """`weighting`, where there is one, reaches the same answer as the `steps` with no model of the outcome."""
+
+    steps: tuple[str, ...]
+    strata: tuple[str, ...]
+    weighting: str = ""
+
+
+def recipe(formula: Formula, query: Query, dataset_names: Names) -> Recipe:
+    """Adjustment and transport formulas get a full recipe. Any other gets its parts, to combine as it says."""
+    words = _Words(query, dataset_names)
+    parts = list(dict.fromkeys(terms(formula)))
+    over, body = (formula.over, formula.body) if isinstance(formula, Sum) else ((), formula)
+    modelled = [term for term in parts if set(term.outcomes) & set(query.outcomes)]
+    weights = [term for term in parts if term not in modelled]
+    steps = [*map(words.model, modelled), *map(words.distribution, weights)]
+    weighting = ""
+    if isinstance(formula, Term):
+        steps.append(words.as_it_stands())
+    elif _is_standardisation(over, factors_of(body), modelled, weights, query):
+        steps.append(words.standardise(over, range(2, len(steps) + 1)))
+        weighting = words.weighting(over, modelled[0], weights)
+    else:
+        steps.append("Combine these estimates as the formula says, with each Σ running over all levels under it.")
+    if idle := sorted(free_variables(formula).difference(query.variables)):
+        steps.append(f"Use any level of {listed(idle)}. If the result depends on the level, the diagram is wrong.")
+    strata = (line for term in _finest([*modelled, *weights]) for line in words.strata(term, weights))
+    return Recipe(tuple(steps), tuple(dict.fromkeys(strata)), weighting)
+
+
+def _is_standardisation(
+    over: Names, factors: Sequence[Formula], modelled: Sequence[Term], weights: Sequence[Term], query: Query
+) -> bool:
+    """Whether the formula averages one model of the outcomes over one distribution of its covariates."""
+    return (
+        len(modelled) == 1
+        and all(isinstance(factor, Term) for factor in factors)
+        and set(modelled[0].outcomes) == set(query.outcomes)
+        and sorted(name for term in weights for name in term.outcomes) == sorted(over)
+        and set(over).isdisjoint(query.variables)
+        and not any(set(query.outcomes).intersection(_conditions(term)) for term in weights)
+    )
+
+
+def _conditions(term: Term) -> Names:
+    return (*term.do, *term.given)
+
+
+def _finest(parts: Sequence[Term]) -> Iterator[Term]:
+    """The terms whose strata aren't just unions of another term's strata in the same dataset."""
+    for term in parts:
+        if not any(other.data == term.data and set(_conditions(term)) < set(_conditions(other)) for other in parts):
+            yield term
+
+
+class _Words:
+    def __init__(self, query: Query, dataset_names: Names) -> None:
+        self._query, self._dataset_names = query, dataset_names
+
+    def _source(self, term: Term) -> str:
+        return "the data" if term.data is None else f"“{self._dataset_names[term.data]}”"
+
+    def model(self, term: Term) -> str:
+        if not _conditions(term):
+            return self.distribution(term)
+        return f"In {self._source(term)}, model {listed(term.outcomes)} given {listed(_conditions(term))}."
+
+    def distribution(self, term: Term) -> str:
+        joint = "joint " if len(term.outcomes) > 1 else ""
+        within = f" within each level of {listed(_conditions(term))}" if _conditions(term) else ""
+        return f"From {self._source(term)}, take the {joint}distribution of {listed(term.outcomes)}{within}."
+
+    def as_it_stands(self) -> str:
+        return f"That is the answer as it stands: no standardising or weighting is needed.{self._comparison()}"
+
+    def standardise(self, over: Names, sources: range) -> str:
+        shares = f"step {sources[0]}" if len(sources) == 1 else f"steps {listed(map(str, sources))}, multiplied"
+        return (
+            f"Standardise: predict {listed(self._query.outcomes)} from the model in every stratum of {listed(over)}, "
+            f"and average the predictions, weighting each stratum by its share in {shares}.{self._comparison()}"
+        )
+
+    def _comparison(self) -> str:
+        return f" Compare the results across levels of {listed(self._query.do)}." if self._query.do else ""
+
+    def weighting(self, over: Names, model: Term, weights: Sequence[Term]) -> str:
+        if not set(over) <= set(_conditions(model)):
+            return ""
+        fixed = [name for name in _conditions(model) if name not in over]
+        treatments = [name for name in fixed if name in self._query.do]
+        others = [name for name in fixed if name not in treatments]
+        if treatments and [(term.data, set(_conditions(term))) for term in weights] == [(model.data, set(others))]:
+            weight = f"1 / P(its own {listed(treatments)} | {', '.join((*over, *others))}), estimated there"
+        else:
+            peers = f"among units there with the same {listed(fixed)}" if fixed else "there"
+            sources = listed(dict.fromkeys(map(self._source, weights)))
+            weight = (
+                f"a ÷ b, where a is the share of its stratum of {listed(over)} as worked out above from {sources}, "
+                f"and b is that stratum's share {peers}"
+            )
+        within = f" within each level of {listed(fixed)}" if fixed else ""
+        return (
+            f"Give each unit in {self._source(model)} a weight of {weight}. "
+            f"Then take the weighted distribution of {listed(model.outcomes)}{within}."
+        )
+
+    def strata(self, term: Term, weights: Sequence[Term]) -> Iterator[str]:
+        if conditions := _conditions(term):
+            every = "level" if len(conditions) == 1 else "combination"
+            line = f"{self._source(term)} needs units at every {every} of {listed(conditions)}"
+            outside = [w for w in weights if w.data != term.data and set(w.outcomes) & set(conditions)]
+            sources = listed(dict.fromkeys(map(self._source, outside)))
+            yield f"{line}, also in strata that only {sources} shows to exist." if outside else f"{line}."

@@ -1,0 +1,113 @@
+"""The cheapest changes to the data that make a question answerable."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from math import inf
+
+from msgspec import Struct
+
+from causal_core.data import Dataset
+from causal_core.diagram import Names
+from causal_core.formula.tree import Formula
+from causal_core.limits import DEFAULT_BUDGET, MAX_DATASETS, Budget
+from causal_core.planning.changes import Change, changed, sentence
+from causal_core.planning.costs import USUAL_COSTS, Costs, total
+from causal_core.planning.measurements import relevant_variables
+from causal_core.planning.options import Kind
+from causal_core.planning.oracle import Oracle, OutOfTimeError, verified_formula
+from causal_core.planning.search import PLANS_OF_A_KIND, RemedySearch
+from causal_core.study import Study
+
+_WIDEST_EXHAUSTIVE = 12
+"""Up to this many variables, what the quick pass leaves in doubt is worth a second pass with exhaustive searches."""
+
+
+class Plan(Struct, frozen=True):
+    """`data` is the study's list with the `changes` made, and `formula` is what the solver derives from it."""
+
+    kind: Kind
+    cost: float
+    changes: tuple[Change, ...]
+    data: tuple[Dataset, ...]
+    formula: Formula
+
+    def sentence(self, dataset_names: Names) -> str:
+        return sentence(self.changes, dataset_names) if self.changes else "Change nothing: these data are enough."
+
+    def contains(self, other: Plan) -> bool:
+        return all(any(mine.includes(theirs) for mine in self.changes) for theirs in other.changes)
+
+
+class Remedies(Struct, frozen=True):
+    """Plans, cheapest first. With `proved`, no cheaper plan has a derivation, or if there are no plans, none has."""
+
+    plans: tuple[Plan, ...] = ()
+    proved: bool = False
+
+    @property
+    def best_of_each_kind(self) -> tuple[Plan, ...]:
+        best: dict[Kind, Plan] = {}
+        for plan in self.plans:
+            best.setdefault(plan.kind, plan)
+        return tuple(best.values())
+
+    @property
+    def standing(self) -> str:
+        """How far the first plan, or the lack of one, can be trusted."""
+        if self.plans and self.proved:
+            return "The first plan is proved cheapest: no cheaper change gives a formula."
+        if self.plans:
+            return "The first plan is the best found in the time; a cheaper one may exist."
+        if self.proved:
+            return "No plan within the limits gives a formula."
+        return "No plan was found in the time; one may still exist."
+
+
+def remedies(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET) -> Remedies:
+    return deque(seeking_remedies(study, costs, budget), maxlen=1)[0]
+
+
+def seeking_remedies(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET) -> Iterator[Remedies]:
+    """The list each time that it improves. If the question can be answered already, its one plan changes nothing."""
+    study.require_question()
+    deadline, latest = budget.start(), Remedies()
+    yield latest
+    with suppress(OutOfTimeError):
+        for thorough in (False, True) if len(relevant_variables(study)) <= _WIDEST_EXHAUSTIVE else (False,):
+            for now in _improving(latest.plans, study, costs, Oracle(study.diagram, deadline, thorough=thorough)):
+                if now != latest:
+                    yield (latest := now)
+            if latest.proved:
+                return
+
+
+def _improving(plans: tuple[Plan, ...], study: Study, costs: Costs, oracle: Oracle) -> Iterator[Remedies]:
+    search, unverified = RemedySearch(study, costs, oracle), inf
+    for found in search.run():
+        for changes in found:
+            kind, cost = Kind.of(changes, study.query.do), total(change.cost(costs) for change in changes)
+            if sum(plan.kind is kind and plan.cost <= cost for plan in plans) >= PLANS_OF_A_KIND:
+                continue
+            data = changed(study.data, changes)
+            formula = verified_formula(Study(study.diagram, data, study.query)) if len(data) <= MAX_DATASETS else None
+            if formula is None:
+                unverified = min(unverified, cost)
+            else:
+                plans = _shortlist([*plans, Plan(kind, cost, changes, data, formula)])
+        search.listed = [(plan.kind, plan.cost) for plan in plans]
+        yield Remedies(plans, search.proved and unverified >= (plans[0].cost if plans else inf))
+
+
+def _shortlist(plans: list[Plan]) -> tuple[Plan, ...]:
+    def size(plan: Plan) -> int:
+        return sum(len(change.dataset.covered) for change in plan.changes)
+
+    kept: list[Plan] = []
+    for plan in sorted(plans, key=lambda p: (p.cost, len(p.changes), list(Kind).index(p.kind), size(p))):
+        crowded = sum(other.kind is plan.kind for other in kept) >= PLANS_OF_A_KIND
+        if not crowded and not any(plan.contains(other) for other in kept):
+            kept.append(plan)
+    return tuple(kept)
