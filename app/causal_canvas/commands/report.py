@@ -1,0 +1,13 @@
+"""`causal-canvas report`: one self-contained HTML page about a study."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from causal_canvas.report.page import report_html
+from causal_core.formats.files import load
+from causal_core.limits import Budget
+
+
+def run(arguments: Namespace) -> None:
+    print(report_html(load(arguments.file), Budget(arguments.seconds)))

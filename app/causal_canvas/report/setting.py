@@ -1,0 +1,68 @@
+"""The parts of the report that restate the study: its question, its diagram and its datasets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import htpy as h
+from markupsafe import Markup
+
+from causal_canvas.views.cards import describe
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.html import dataset_colour
+from causal_core.document import Document
+from causal_core.formats.svg import to_svg
+from causal_core.formula.tree import Term
+from causal_core.words import listed
+
+
+def question(document: Document) -> h.Node:
+    query = document.query
+    if not query.outcomes:
+        return h.p["The study asks no question yet."]
+    words = [
+        f"What is the effect of {listed(query.do)} on" if query.do else "What is the distribution of",
+        listed(query.outcomes),
+        f"within levels of {listed(query.given)}" if query.given else "",
+        f"among those selected by {listed(query.selected)}" if query.selected else "in the whole target population",
+    ]
+    return [h.p(".lead")[" ".join(filter(None, words)), "?"], h.p[typeset(Term.asked(query), document)]]
+
+
+def diagram(document: Document) -> h.Node:
+    drawn = document.diagram
+    if not drawn.nodes:
+        return h.p["The diagram is empty."]
+    key = {
+        "An arrow allows a direct effect.": drawn.arrows,
+        "A dashed arc allows a hidden common cause.": drawn.arcs,
+        "A dashed outline marks a latent variable.": drawn.latent,
+        "A double ring stands for being in a sample.": drawn.indicators,
+        "A square points at what may work differently in another population.": drawn.populations,
+    }
+    caption = " ".join(meaning for meaning, present in key.items() if present)
+    return h.figure[Markup(to_svg(document)), h.figcaption(".muted")[caption]]
+
+
+def datasets(document: Document) -> h.Node:
+    names, used = document.dataset_names, document.study.datasets
+    off = [f"“{name}”" for index, name in enumerate(names) if index not in used]
+    rows = [
+        (
+            h.bdi(".dataset-name", dataset_colour(index))[names[index]],
+            describe(document.cards[index]),
+            listed(dataset.measured) or "Nothing",
+        )
+        for index, dataset in used.items()
+    ]
+    return [
+        table(("Dataset", "Design", "Measures"), rows) if rows else h.p["No dataset is in use."],
+        h.p(".muted")[f"Switched off, and not used here: {listed(off)}."] if off else None,
+    ]
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[h.Node]]) -> h.Node:
+    return h.table[
+        h.thead[h.tr[[h.th(scope="col")[heading] for heading in headings]]],
+        h.tbody[[h.tr[h.th(scope="row")[first], [h.td[cell] for cell in cells]] for first, *cells in rows]],
+    ]

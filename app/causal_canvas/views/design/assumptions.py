@@ -1,0 +1,97 @@
+"""Hangs on: the absent links that would break the answer, drawn as ghosts."""
+
+from __future__ import annotations
+
+import htpy as h
+
+from causal_canvas.edits.links import Connect
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.design.notes import link_note
+from causal_canvas.views.design.steering import run, without_formula
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.html import act, button, section, spot, toggle, working
+from causal_core.answer import Verdict
+from causal_core.diagram import Link
+from causal_core.planning.assumptions import Assumptions, doubting_assumptions, with_link
+from causal_core.planning.oracle import verified_formula
+from causal_core.planning.statements import CONSEQUENCES, caveats, statement
+
+_PAGE = 20
+
+
+class Doubted(ViewState, frozen=True):
+    """The group of assumptions that is showing, how much of it, and the one that is open."""
+
+    group: Verdict | None = None
+    shown: int = _PAGE
+    link: Link | None = None
+
+
+def render(context: Context) -> h.Node:
+    if context.answer is None or context.answer.formula is None:
+        return without_formula(context, "the missing arrows and arcs that the answer depends on")
+    search = run(context, doubting_assumptions, context.study, context.answer)
+    found, state = search.latest or Assumptions(), context.state(Doubted)
+    groups = {verdict: links for verdict in CONSEQUENCES if (links := found.links(verdict))}
+    group = state.group if state.group in groups else next(iter(groups), None)
+    settled = not found.unexamined and Verdict.UNDECIDED not in groups
+    finished = search.latest is not None and not search.working
+    return section(
+        "What the answer hangs on",
+        search.controls("Trying each absent link…", settled=settled),
+        None if group is None else _group(context, groups, Doubted(group, state.shown, state.link)),
+        h.p["No single absent link would break this formula."] if finished and settled and not groups else None,
+        [h.p(".muted")[caveat] for caveat in caveats(found) if finished],
+    )
+
+
+def _group(context: Context, groups: dict[Verdict, tuple[Link, ...]], state: Doubted) -> h.Node:
+    verdict = state.group or Verdict.UNDECIDED
+    links, consequence = groups[verdict], CONSEQUENCES[verdict]
+    opened = state.link if state.link in links else None
+    caption = f"Ghosts: with any one of these absent links, {consequence.title.lower()}"
+    ghosts = _ghost(opened, consequence.title) if opened else Spotlight(ghosts=links, caption=caption)
+    return [
+        h.div(".segmented", {"role": "group", "aria-label": "What an added link would do"})[
+            [toggle(f"{CONSEQUENCES[v].title} ({len(found)})", v is verdict, Doubted(v)) for v, found in groups.items()]
+        ],
+        h.p(".muted", spot(ghosts, pinned=True))[consequence.explanation],
+        [_entry(context, link, state, consequence.title) for link in links[: state.shown]],
+        button(f"Show more of the {len(links)}", act(Doubted(verdict, state.shown * 3, opened)), kind="link")
+        if len(links) > state.shown
+        else None,
+    ]
+
+
+def _ghost(link: Link, consequence: str) -> Spotlight:
+    return Spotlight((link.tail, link.head), ghosts=(link,), caption=f"With {link}: {consequence.lower()}")
+
+
+def _entry(context: Context, link: Link, state: Doubted, consequence: str) -> h.Node:
+    document, opened = context.document, link == state.link
+    note = document.link(link).note
+    return h.div({"class": "card assumption stack" + " active" * opened}, spot(_ghost(link, consequence)))[
+        h.button(
+            {"type": "button", "aria-expanded": str(opened).lower()},
+            act(Doubted(state.group, state.shown, None if opened else link)),
+        )[
+            h.strong[f"No {link}"],
+            h.span(".muted")[statement(link, document.diagram, present=False)],
+            h.span(".note")[note] if note and not opened else None,
+        ],
+        [
+            _other_formula(context, link) if state.group is Verdict.DERIVABLE else None,
+            link_note(document, link, "Why is it absent?"),
+            button("Add it to the diagram", act(Connect(link)), kind="link"),
+        ]
+        if opened
+        else None,
+    ]
+
+
+def _other_formula(context: Context, link: Link) -> h.Node:
+    result = context.analyses.value(verified_formula, with_link(context.study, link))
+    if result.value is None:
+        return working() if result.working else h.p(".muted")["Add it to the diagram to see the other formula."]
+    return [h.span(".muted")["With it, use:"], typeset(result.value, context.document)]

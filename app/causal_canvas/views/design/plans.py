@@ -1,0 +1,80 @@
+"""Plans: the cheapest changes that would make the question answerable."""
+
+from __future__ import annotations
+
+import htpy as h
+
+from causal_canvas.spotlight import Spotlight
+from causal_canvas.views.context import Context
+from causal_canvas.views.design.applying import apply_button
+from causal_canvas.views.design.steering import run
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.html import section, spot, working
+from causal_core.diagram import Diagram
+from causal_core.document import Document
+from causal_core.planning.costs import Costs, amount
+from causal_core.planning.documents import with_data
+from causal_core.planning.remedies import Plan, Remedies, seeking_remedies
+from causal_core.separation.independence import Independence
+from causal_core.words import listed
+
+
+def render(context: Context) -> h.Node:
+    if not context.study.has_question:
+        return h.p(".muted")["Choose an outcome, and this lists the cheapest data that would answer the question."]
+    search = run(context, seeking_remedies, context.study, Costs.of(context.document))
+    found = search.latest or Remedies()
+    if found.plans and not found.plans[0].changes:
+        return working("Waiting for the verdict…") if context.answer is None else h.p[found.plans[0].sentence(())]
+    best = found.best_of_each_kind
+    others = [plan for plan in found.plans if plan not in best]
+    return section(
+        "What would make it answerable",
+        search.controls("Looking for other plans…" if found.proved else "Looking for plans…", settled=found.proved),
+        [_card(context, plan, found) for plan in best],
+        h.details("#more-plans")[
+            h.summary[f"{len(others)} more of these kinds"],
+            h.div(".stack")[[_card(context, plan, found) for plan in others]],
+        ]
+        if others
+        else None,
+        h.p(".muted.standing")[found.standing, " Costs and limits are yours to set, under “Costs, limits”."]
+        if found.plans or not search.working
+        else None,
+    )
+
+
+def _card(context: Context, plan: Plan, found: Remedies) -> h.Node:
+    text, first = plan.sentence(context.document.dataset_names), plan is found.plans[0]
+    rank = first and h.span(".rank")["Proved cheapest" if found.proved else "Best found"]
+    return h.article(
+        ".card.plan.stack", spot(_preview(plan, context.document, text)), data_plan=plan.kind.name.lower()
+    )[
+        h.div(".row.spread")[h.h3[plan.kind.value], rank or None],
+        h.p[text],
+        typeset(plan.formula, with_data(context.document, plan.data)),
+        h.div(".row.spread")[
+            h.span(".cost")["Cost ", h.strong[amount(plan.cost)]],
+            apply_button(context, plan.data, text, kind="primary" if first else ""),
+        ],
+    ]
+
+
+def _preview(plan: Plan, document: Document, caption: str) -> Spotlight:
+    """Labels what the plan measures and randomises, and cuts the arrows that randomising breaks."""
+    diagram: Diagram = document.diagram
+    tasks: dict[str, dict[str, None]] = {}
+    for change in plan.changes:
+        for name in change.dataset.do if change.extends is None else ():
+            tasks.setdefault(name, {})["randomise"] = None
+        for name in change.dataset.measured:
+            tasks.setdefault(name, {})["measure"] = None
+        if change.extends is None and change.dataset.population is not None:
+            tasks[diagram.squares[change.dataset.population]] = {"collect here": None}
+    randomised = tuple(name for name, todo in tasks.items() if "randomise" in todo)
+    return Spotlight(
+        tuple(tasks),
+        cut=Independence((), (), cut_into=randomised).cut_links(diagram),
+        badges=tuple((name, listed(todo)) for name, todo in tasks.items()),
+        caption=caption,
+    )
