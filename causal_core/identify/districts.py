@@ -74,7 +74,7 @@ class Districts:
         """The other half, for when the first has failed."""
         if self._may_glue:
             self._may_glue = False
-            if more := list(glued(self.problem, self._deadline)):
+            if more := glued(self.problem, self._deadline):
                 self._kernels += more
                 self._suppliers = {district: kernel for district, kernel in self._suppliers.items() if kernel}
                 if found := self.plain_split(term):

@@ -1,8 +1,12 @@
-"""Joint distributions that no dataset has, built one variable at a time from conditionals that datasets do have."""
+"""Joint distributions that no dataset has, built one variable at a time from conditionals that datasets do have.
+
+Each variable that joins is a condition for the later ones, and can bar them. So several orders are tried.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice, permutations
 
 from causal_core.graph import NodeSet, members
 from causal_core.identify.calculus import Prob
@@ -10,46 +14,59 @@ from causal_core.identify.kernels import Kernel
 from causal_core.identify.problem import Problem
 from causal_core.limits import Deadline
 
+_MOST_PAIRS = 12
 
-def glued(problem: Problem, deadline: Deadline) -> Iterator[Kernel]:
-    """Each dataset's joint, extended by the variables whose distribution given it another dataset supplies."""
-    for source in dict.fromkeys(problem.sources.values()):
-        chunks = [source.outcomes, *_additions(problem, source, problem.measured, deadline)]
-        if len(chunks) > 1:
-            yield Kernel(source.about(sum(chunks)), tuple(chunks))
+
+def glued(problem: Problem, deadline: Deadline) -> list[Kernel]:
+    """Parts of each dataset's joint, extended by variables whose distribution given them another dataset supplies."""
+    kernels: dict[Prob, Kernel] = {}
+    for source, (first, *stages) in _orders(problem):
+        chunks = (first, *_additions(problem, source.about(first), stages, deadline))
+        if sum(chunks) & ~source.outcomes:
+            kernels.setdefault(source.about(sum(chunks)), Kernel(source.about(sum(chunks)), chunks))
+    return list(kernels.values())
 
 
 def reweighted(problem: Problem, term: Prob, deadline: Deadline) -> Iterator[Kernel]:
-    """Joints under the term's own actions and conditions that hold its outcomes, one from each dataset as a start.
+    """Joints under the term's own actions and conditions that hold its outcomes.
 
     The term is then one sum of products. Adjustment and transport formulas are the simplest of this kind.
     """
-    useful = problem.measured & problem.calculus.causes(term.outcomes | term.given | problem.conditions, 0)
-    for first in dict.fromkeys(source.outcomes & useful for source in problem.sources.values()):
-        if kernel := _grown_to(problem, term, (first, useful), deadline):
-            yield kernel
-
-
-def _grown_to(problem: Problem, term: Prob, stages: tuple[NodeSet, ...], deadline: Deadline) -> Kernel | None:
-    chunks, known = [], 0
-    for allowed in dict.fromkeys(stages):
-        for added in _additions(problem, term.about(known), allowed, deadline):
+    useful = problem.calculus.causes(term.outcomes | term.given | problem.conditions, 0)
+    for stages in dict.fromkeys(tuple(stage & useful for stage in stages) for _, stages in _orders(problem)):
+        chunks, known = [], 0
+        for added in _additions(problem, term.about(0), stages, deadline):
             chunks.append(added)
             known |= added
             rest = term.outcomes & ~known
             if not rest or problem.reading(problem.calculus.essence(term.about(rest, known))):
-                return Kernel(term.about(known | rest), (*chunks, rest))
-    return None
+                yield Kernel(term.about(known | rest), (*chunks, rest))
+                break
 
 
-def _additions(problem: Problem, joint: Prob, allowed: NodeSet, deadline: Deadline) -> Iterator[NodeSet]:
+def _orders(problem: Problem) -> Iterator[tuple[Prob, tuple[NodeSet, ...]]]:
+    """A dataset to start from, and the variables to try in turn: all of its own, or those it shares with another."""
+    sources = list(dict.fromkeys(problem.sources.values()))
+    for source in sources:
+        yield source, (source.outcomes, problem.measured)
+    overlaps = (
+        (source, (shared, other.outcomes, problem.measured))
+        for source, other in permutations(sources, 2)
+        if (shared := source.outcomes & (other.outcomes | other.do | other.given)) not in (0, source.outcomes)
+    )
+    yield from islice(overlaps, _MOST_PAIRS)
+
+
+def _additions(problem: Problem, joint: Prob, stages: Iterable[NodeSet], deadline: Deadline) -> Iterator[NodeSet]:
     """The variables that can join the outcomes, in turn."""
-    known, before = joint.outcomes, -1
-    while known != before:
-        before = known
-        for v in members(allowed & ~(known | joint.do | joint.given)):
-            if deadline.passed:
-                return
-            if problem.reading(problem.calculus.essence(joint.about(1 << v, known))):
-                known |= 1 << v
-                yield 1 << v
+    known = joint.outcomes
+    for allowed in dict.fromkeys(stages):
+        before = -1
+        while known != before:
+            before = known
+            for v in members(allowed & ~(known | joint.do | joint.given)):
+                if deadline.passed:
+                    return
+                if problem.reading(problem.calculus.essence(joint.about(1 << v, known))):
+                    known |= 1 << v
+                    yield 1 << v

@@ -17,12 +17,10 @@ class Problem:
     Whatever isn't `named` is treated as a hidden cause.
     """
 
-    def __init__(
-        self, calculus: Calculus, goal: Prob, sources: Mapping[int, Prob], whole: Problem | None = None
-    ) -> None:
+    def __init__(self, calculus: Calculus, goal: Prob, sources: Mapping[int, Prob]) -> None:
         self.calculus = calculus
         self.goal = goal
-        self._whole = whole
+        self._readings: dict[Essence, tuple[int, Prob] | None] = {}
         asked = goal.outcomes | goal.do | goal.given
         self.conditions = 0
         for source in sources.values():
@@ -47,30 +45,27 @@ class Problem:
         """How many variables an exhaustive search has to cover."""
         return (self.named & ~self.calculus.indicators).bit_count()
 
-    @property
-    def whole(self) -> Problem:
-        """The problem before any data were set aside."""
-        return self._whole or self
-
     def using(self, variables: NodeSet) -> Problem:
         """The problem with no other measurements than these."""
         sources = {index: source.about(source.outcomes & variables) for index, source in self.sources.items()}
-        return Problem(self.calculus, self.goal, sources, self.whole)
+        return Problem(self.calculus, self.goal, sources)
 
     def without(self, data: int) -> Problem:
         """The problem with one dataset set aside."""
         sources = {index: source for index, source in self.sources.items() if index != data}
-        return Problem(self.calculus, self.goal, sources, self.whole)
+        return Problem(self.calculus, self.goal, sources)
 
     def reading(self, essence: Essence) -> tuple[int, Prob] | None:
         """A dataset that gives a term outright, and the term as it stands there. The plainest dataset wins."""
-        best, fewest = None, 0
-        for index, source in self.sources.items():
-            if part := self.calculus.within(essence, source):
-                extras = ((part.do | part.given) & ~essence.inputs).bit_count() + (part.population is not None)
-                if best is None or extras < fewest:
-                    best, fewest = (index, part), extras
-        return best
+        if essence not in self._readings:
+            best, fewest = None, 0
+            for index, source in self.sources.items():
+                if part := self.calculus.within(essence, source):
+                    extras = ((part.do | part.given) & ~essence.inputs).bit_count() + (part.population is not None)
+                    if best is None or extras < fewest:
+                        best, fewest = (index, part), extras
+            self._readings[essence] = best
+        return self._readings[essence]
 
 
 def sources_of(calculus: Calculus, data: Iterable[Dataset]) -> dict[int, Prob]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from causal_core.formula.tree import Formula, product, ratio, summed
+from causal_core.graph import NodeSet
 from causal_core.identify.calculus import Essence, Prob
 from causal_core.identify.problem import Problem
 from causal_core.steps import Rule
@@ -28,6 +29,14 @@ class Proof:
         self.problem = problem
         self.calculus = problem.calculus
         self._moves: dict[Essence, Move] = {}
+
+    @property
+    def outcomes(self) -> NodeSet:
+        """Every variable that some move is about."""
+        outcomes = 0
+        for essence in self._moves:
+            outcomes |= essence.outcomes
+        return outcomes
 
     def move(self, term: Prob) -> Move:
         return self._moves[self.calculus.essence(term)]

@@ -14,8 +14,9 @@ from causal_core.graph import NodeSet, members
 from causal_core.identify.districts import Districts, Split
 from causal_core.identify.problem import Problem
 from causal_core.identify.proof import Proof
-from causal_core.identify.saturation import Saturation, TermSpace
+from causal_core.identify.saturation import Saturation
 from causal_core.identify.scopes import seconds_for
+from causal_core.identify.theorems import impossibility
 from causal_core.identify.tracing import trace
 from causal_core.limits import Deadline
 
@@ -25,7 +26,7 @@ _SHORT_ENOUGH = 3
 """Factors, as in the front-door formula."""
 _EFFORT = 250
 """Trials times variables. A count, not a time, so that the same study always gets the same formula."""
-_RETRACE_SECONDS = 0.002
+_RETRACE_SECONDS = 0.001
 
 
 class Derivation(Struct, frozen=True):
@@ -42,41 +43,59 @@ class TooLongError(Exception):
     """Each level of nested districts can double a formula's length."""
 
 
-def from_split(problem: Problem, split: Split, deadline: Deadline) -> Derivation:
-    proof = Proof(problem)
-    split.prove(proof)
-    return _finished(proof, deadline, searched=False)
+class Shortener:
+    """Turns one problem's proofs into simplified formulas."""
 
+    def __init__(self, problem: Problem, deadline: Deadline) -> None:
+        self._problem = problem
+        self._deadline = deadline
+        self._simplified: dict[Formula, Formula] = {}
 
-def from_saturation(saturation: Saturation, districts: Districts, deadline: Deadline) -> Derivation:
-    proof = Proof(districts.problem)
-    trace(saturation, districts, proof)
-    return _finished(proof, deadline, searched=True)
+    def shortest(self, finding: Split | Saturation) -> Derivation:
+        """Greedy: keep each change that gives a formula no longer than the last, and go on from there."""
+        problem = self._problem
+        best = self._derivation(problem, finding)
+        if best.length.factors > MAX_FACTORS:
+            raise TooLongError
+        used, effort = _variables(best), _EFFORT
+        # Without the variables that dropped out of the formula, the derivation is shorter too.
+        if best.proof.outcomes & ~used or _SHORT_ENOUGH < best.length.factors < _EFFORT:
+            best = self._better(best, problem.using(used))
+        tried: set[NodeSet | tuple[int]] = set()
+        while best.length.factors > _SHORT_ENOUGH and not self._deadline.passed:
+            change, trial = next((pair for pair in _trials(best) if pair[0] not in tried), (0, None))
+            if trial is None or (effort := effort - trial.size) < 0:
+                break
+            tried.add(change)
+            best = self._better(best, trial)
+        return best
 
+    def _better(self, best: Derivation, problem: Problem) -> Derivation:
+        districts, goal, found = Districts(problem, self._deadline), problem.goal, []
+        split = districts.plain_split(goal)
+        if split is None and impossibility(problem, self._deadline):
+            return best
+        if split := split or districts.glued_split(goal):
+            found = [self._derivation(problem, split)]
+            if found[0].length.factors > _SHORT_ENOUGH:
+                found += [self._derivation(problem, other) for other in islice(districts.reweightings(goal), 2)]
+        elif best.searched and seconds_for(problem, problem.named) <= _RETRACE_SECONDS:
+            saturation = Saturation.of(problem, problem.named)
+            if saturation.reaches(goal, self._deadline):
+                found = [self._derivation(problem, saturation)]
+        return min((*found, best), key=lambda derivation: derivation.length)
 
-def _finished(proof: Proof, deadline: Deadline, *, searched: bool) -> Derivation:
-    raw = proof.formula()
-    formula = simplified(raw, proof.problem.whole, deadline)
-    return Derivation(proof, raw, formula, length(formula), searched)
-
-
-def shortened(best: Derivation, deadline: Deadline) -> Derivation:
-    """Greedy: keep each change that gives a formula no longer than the last, and start again from it."""
-    if best.length.factors > MAX_FACTORS:
-        raise TooLongError
-    problem, effort = best.proof.problem, _EFFORT
-    used = _variables(best)
-    # Without the variables that dropped out of the formula, the derivation is shorter too.
-    if problem.measured & ~used or _SHORT_ENOUGH < best.length.factors < _EFFORT:
-        best = _better(best, problem.using(used), deadline)
-    tried: set[NodeSet | tuple[int]] = set()
-    while best.length.factors > _SHORT_ENOUGH and not deadline.passed:
-        change, trial = next((pair for pair in _trials(best) if pair[0] not in tried), (0, None))
-        if trial is None or (effort := effort - trial.size) < 0:
-            break
-        tried.add(change)
-        best = _better(best, trial, deadline)
-    return best
+    def _derivation(self, problem: Problem, finding: Split | Saturation) -> Derivation:
+        proof = Proof(problem)
+        if isinstance(finding, Split):
+            finding.prove(proof)
+        else:
+            trace(finding, Districts(problem, self._deadline), proof)
+        raw = proof.formula()
+        if raw not in self._simplified:
+            self._simplified[raw] = simplified(raw, self._problem, self._deadline)
+        formula = self._simplified[raw]
+        return Derivation(proof, raw, formula, length(formula), isinstance(finding, Saturation))
 
 
 def _trials(best: Derivation) -> Iterator[tuple[NodeSet | tuple[int], Problem]]:

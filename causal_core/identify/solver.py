@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator
-from functools import partial
+from collections.abc import Generator, Iterator
 from typing import Literal, TypeAlias
 
 from msgspec import structs
@@ -12,18 +11,14 @@ from causal_core.answer import Answer, Verdict
 from causal_core.criteria.named import named_answer
 from causal_core.formula.tree import Term
 from causal_core.graph import NodeSet
-from causal_core.identify.districts import Districts
+from causal_core.identify.districts import Districts, Split
 from causal_core.identify.narration import steps_of
 from causal_core.identify.problem import Problem
-from causal_core.identify.saturation import Saturation, TermSpace
+from causal_core.identify.saturation import Saturation
 from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_for
 from causal_core.identify.shortening import (
     MAX_FACTORS,
-    Derivation,
     TooLongError,
-    from_saturation,
-    from_split,
-    shortened,
 )
 from causal_core.identify.theorems import impossibility
 from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
@@ -75,9 +70,9 @@ class _Attempt:
     def stages(self) -> Generator[str, None, Answer]:
         problem = self.problem
         if answer := named_answer(self.study, problem.calculus):
-            return answer
+            return answer if self.with_steps else structs.replace(answer, steps=())
         if split := self.districts.plain_split(problem.goal):
-            return self._derived(partial(from_split, problem, split))
+            return self._derived(split)
         if answer := impossibility(problem, self.deadline):
             if self.seek == "always":
                 yield "No formula exists. Building two worlds that show why…"
@@ -85,7 +80,7 @@ class _Attempt:
                     return structs.replace(answer, counterexample=refuted.counterexample)
             return answer
         if split := self.districts.glued_split(problem.goal):
-            return self._derived(partial(from_split, problem, split))
+            return self._derived(split)
         small = seconds_for(problem, problem.named) <= QUICK_SECONDS
         if small and (answer := self._by_saturation(problem.named)):
             return answer
@@ -118,16 +113,16 @@ class _Attempt:
 
     def _by_saturation(self, scope: NodeSet) -> Answer | None:
         problem = self.problem
-        saturation = Saturation(TermSpace(problem.calculus, scope), problem.sources.values(), problem.relevant)
+        saturation = Saturation.of(problem, scope)
         reached = saturation.reaches(problem.goal, self.deadline)
         if reached is False:
             self.exhausted = scope == problem.named
             self.widest_searched = (scope & ~problem.calculus.indicators).bit_count()
-        return self._derived(partial(from_saturation, saturation, self.districts)) if reached else None
+        return self._derived(saturation) if reached else None
 
-    def _derived(self, derive: Callable[[Deadline], Derivation]) -> Answer:
+    def _derived(self, finding: Split | Saturation) -> Answer:
         try:
-            derivation = shortened(derive(self.deadline), self.deadline)
+            derivation = Shortener(self.problem, self.deadline).shortest(finding)
         except (TooLongError, RecursionError):
             reason = f"A formula exists, but it is too large to write down (the limit is {MAX_FACTORS:,} factors)."
             return Answer(Verdict.UNDECIDED, "Search", reason)

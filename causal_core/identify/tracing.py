@@ -9,7 +9,8 @@ from causal_core.graph import members
 from causal_core.identify.calculus import Prob
 from causal_core.identify.districts import Districts
 from causal_core.identify.proof import Move, Proof
-from causal_core.identify.saturation import Saturation, TermSet, chain
+from causal_core.identify.saturation import Saturation, chain
+from causal_core.identify.term_space import TermSet
 from causal_core.steps import Rule
 
 _SAMPLED = 4

@@ -10,8 +10,9 @@ from causal_core.graph import NodeSet
 from causal_core.identify.calculus import Calculus
 from causal_core.identify.districts import Districts
 from causal_core.identify.problem import Problem, sources_of
-from causal_core.identify.saturation import Saturation, TermSpace
+from causal_core.identify.saturation import Saturation
 from causal_core.identify.scopes import megabytes_for, seconds_for
+from causal_core.identify.term_space import TermSpace
 from causal_core.identify.theorems import impossibility
 from causal_core.limits import DEFAULT_BUDGET, Deadline
 from causal_core.study import Study

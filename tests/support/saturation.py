@@ -2,7 +2,8 @@
 
 from causal_core.identify.calculus import Calculus
 from causal_core.identify.problem import sources_of
-from causal_core.identify.saturation import Saturation, TermSpace
+from causal_core.identify.saturation import Saturation
+from causal_core.identify.term_space import TermSpace
 from causal_core.limits import Budget
 
 
