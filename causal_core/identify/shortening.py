@@ -108,20 +108,6 @@ def _trials(best: Derivation) -> Iterator[tuple[NodeSet | tuple[int], Problem]]:
             yield (index,), problem.without(index)
 
 
-def _better(best: Derivation, problem: Problem, deadline: Deadline) -> Derivation:
-    districts = Districts(problem, deadline)
-    found = []
-    if split := districts.split(problem.goal):
-        found = [from_split(problem, split, deadline)]
-        if found[0].length.factors > _SHORT_ENOUGH:
-            found += [from_split(problem, other, deadline) for other in islice(districts.reweightings(problem.goal), 2)]
-    elif best.searched and seconds_for(problem, problem.named) <= _RETRACE_SECONDS:
-        saturation = Saturation(TermSpace(problem.calculus, problem.named), problem.sources.values(), problem.relevant)
-        if saturation.reaches(problem.goal, deadline):
-            found = [from_saturation(saturation, districts, deadline)]
-    return min((*found, best), key=lambda derivation: derivation.length)
-
-
 def _variables(derivation: Derivation) -> NodeSet:
     problem = derivation.proof.problem
     names = {name for term in terms(derivation.formula) for name in (*term.outcomes, *term.given)}

@@ -16,10 +16,7 @@ from causal_core.identify.narration import steps_of
 from causal_core.identify.problem import Problem
 from causal_core.identify.saturation import Saturation
 from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_for
-from causal_core.identify.shortening import (
-    MAX_FACTORS,
-    TooLongError,
-)
+from causal_core.identify.shortening import MAX_FACTORS, Shortener, TooLongError
 from causal_core.identify.theorems import impossibility
 from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
 from causal_core.limits import DEFAULT_BUDGET, Budget, Deadline

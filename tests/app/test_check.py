@@ -30,6 +30,7 @@ def test_json_follows_the_contract(check):
     assert derivable["formula"] == {"op": "P", "data": 0, "vars": ["Y"], "given": ["X"]}
     assert (impossible["verdict"], impossible["formula"], impossible["counterexample"]) == ("impossible", None, None)
     assert impossible["seconds"] > 0
+    assert "steps" not in derivable
 
 
 @pytest.mark.parametrize(
