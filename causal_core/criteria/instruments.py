@@ -19,9 +19,9 @@ from causal_core.separation.reach import open_path
 from causal_core.study import Study
 
 EXTRA_ASSUMPTION = (
-    "An instrument needs one more assumption, which the diagram can't express. If effects are linear and the same for "
-    "everyone, it gives that effect. If instead it never moves anyone's treatment the opposite way (monotonicity), it "
-    "gives the average effect among only those whose treatment it changes."
+    "An instrument needs one more assumption, which the diagram can’t express. If effects are linear and the same for "
+    "everyone, it gives that effect. If instead it causes the treatment, and never moves anyone’s the opposite way "
+    "(monotonicity), it gives the average effect among only those whose treatment it changes."
 )
 
 

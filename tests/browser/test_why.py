@@ -79,6 +79,13 @@ def test_a_case_control_study_is_told_of_its_odds_ratio(open_editor):
     expect(note.locator('[data-odds-ratio="causal"] .formula')).to_be_in_viewport()
 
 
+def test_implications_follow_the_chosen_dataset(open_editor):
+    page = open_tab(open_editor, sketch("A->X->Y B->X", selection={"S": ["Y"]}), "Implications")
+    expect(page.locator("[data-implication]")).to_have_count(2)
+    page.get_by_label("To be tested in").select_option(label="A full survey of the target population")
+    expect(page.locator('[data-implication="A ⊥ B"]')).to_have_text("A is independent of B.")
+
+
 def test_implications_and_the_moral_graph(open_editor):
     page = open_tab(open_editor, sketch("A->X->Y B->X"), "Implications")
     expect(page.locator("[data-implication]")).to_have_count(3)

@@ -64,7 +64,9 @@ def _listed(diagram: Diagram, dataset: Dataset | None, every: bool, limit: int) 
 
 
 def _claim(claim: Independence, diagram: Diagram) -> h.Element:
-    sentence = describe_independence(claim, diagram)
+    # The chosen dataset already says who was selected and what was randomised.
+    variables = tuple(name for name in claim.given if name not in diagram.indicators)
+    sentence = describe_independence(Independence(claim.left, claim.right, variables), diagram)
     cut = claim.cut_links(diagram) if claim.cut_into else ()
     lit = Spotlight((*claim.left, *claim.right), given=claim.given, cut=cut, caption=str(claim))
     return h.li({"data-implication": str(claim)}, spot(lit), tabindex=0)[sentence]

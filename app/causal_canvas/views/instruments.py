@@ -25,7 +25,7 @@ def note(context: Context) -> h.Node:
     found = context.analyses.value(_first, context.study).value if is_unanswered(context) else None
     if found is None or found.dataset is None:
         return None
-    line = [
+    line: h.Node = [
         h.strong[f"{found.name} is an ", term("instrument")],
         _within(found),
         ". It can give an effect only with an extra assumption, such as linearity.",

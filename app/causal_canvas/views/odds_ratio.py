@@ -19,7 +19,7 @@ def note(context: Context) -> h.Node:
     if (found := _found(context)) is None:
         return None
     recovered = " can still be recovered" if is_unanswered(context) else " can be recovered too"
-    line = [
+    line: h.Node = [
         h.strong["The ", term("odds ratio"), recovered],
         f", within levels of {listed(found.within)}. " if found.within else ". ",
         "It is causal." if found.causal else "It is an association, and may not be the effect.",
