@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
         print(f"Causal Canvas is running at {url}")
         if arguments.port is None and port != DEFAULT_PORT:
             print(f"Port {DEFAULT_PORT} is in use. A browser keeps the studies of each address apart.")
-        _invite(access, port)
+        invite(access, port)
         print("Press Ctrl+C to stop.", flush=True)
         if not arguments.no_browser:
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
@@ -69,7 +69,7 @@ async def _serve(
         pool.close()
 
 
-def _invite(access: Access, port: int) -> None:
+def invite(access: Access, port: int) -> None:
     urls = [f"http://{address}:{port}/" for address in room_addresses()] if access.room else []
     if access.public_url:
         print(f"Its public address is {access.public_url}")

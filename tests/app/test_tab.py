@@ -1,0 +1,121 @@
+import asyncio
+import gc
+import json
+import weakref
+
+import pytest
+
+from causal_canvas.server import tab as tab_module
+from causal_canvas.server.protocol import Start
+from causal_canvas.server.start import FileStart
+from causal_canvas.server.tab import Tab
+from causal_canvas.workers.pool import Pool
+from tests.support import jobs
+from tests.support.server import PATIENCE_SECONDS
+
+OPEN = {"kind": "open", "number": 1, "study": '{"nodes": ["X"]}', "view": {}}
+
+
+def add(number, name):
+    return {"kind": "apply", "number": number, "edit": {"kind": "add_variable", "name": name}}
+
+
+def nodes(receipt):
+    return json.loads(receipt["study"])["nodes"]
+
+
+@pytest.fixture
+def converse(monkeypatch):
+    """Gives a tab a drawing function and batches of orders. Returns the first update after each batch."""
+
+    def run(render, *batches):
+        monkeypatch.setattr(tab_module, "render", render)
+
+        async def main():
+            pool, sent, updates = Pool(), asyncio.Queue(), []
+            tab = Tab(pool, Start("{}"), sent.put)
+            await sent.get()
+            for batch in batches:
+                for order in batch:
+                    tab.receive(json.dumps(order))
+                updates.append(json.loads(await asyncio.wait_for(sent.get(), PATIENCE_SECONDS)))
+            tab.close()
+            pool.close()
+            run.tab = weakref.ref(tab)
+            return updates
+
+        return asyncio.run(main())
+
+    return run
+
+
+def listing(document, view, _analyses):
+    if "Bad" in document.diagram.variables or view.get("bad"):
+        raise ZeroDivisionError
+    return {"names": document.diagram.variables, "view": view, "fixed": 1}
+
+
+def test_a_burst_of_edits_is_drawn_once_and_only_changes_are_sent(converse):
+    _, update = converse(listing, [OPEN], [add(2, "A"), add(3, "A"), add(4, "B")])
+    first, declined, last = update["receipts"]
+    assert (nodes(first), nodes(last)) == (["X", "A"], ["X", "A", "B"])
+    assert "study" not in declined
+    assert "“A”" in declined["refusal"]["text"]
+    assert update["frame"] == {"names": ["X", "A", "B"]}
+
+
+def test_a_broken_study_is_refused_and_the_open_one_kept(converse):
+    broken = {**OPEN, "number": 2, "study": '{"nodes": ["X"], "edges": [["X", "Q"]]}'}
+    _, update = converse(listing, [OPEN], [broken, add(3, "A")])
+    assert "“Q”" in update["receipts"][0]["refusal"]["text"]
+    assert nodes(update["receipts"][1]) == ["X", "A"]
+
+
+def test_an_edit_that_can_not_be_drawn_is_kept_and_can_be_undone(converse):
+    _, failed, undone = converse(listing, [OPEN], [add(2, "Bad")], [{**OPEN, "number": 3}, add(4, "A")])
+    assert nodes(failed["receipts"][0]) == ["X", "Bad"]
+    assert failed["notices"][0]["undoable"]
+    assert 'data-verdict="none"' in failed["frame"]["verdict"]
+    assert undone["frame"]["names"] == ["X", "A"]
+    assert "notices" not in undone
+
+
+def test_a_view_that_fails_is_closed(converse):
+    _, failed, after = converse(listing, [OPEN], [{"kind": "look", "view": {"bad": True}}], [add(2, "A")])
+    assert failed["forget_view"]
+    assert "closed" in failed["notices"][0]["text"]
+    assert after["frame"] == {"names": ["X", "A"]}
+
+
+def test_a_result_that_arrives_within_the_grace_never_shows_as_working(converse, monkeypatch):
+    monkeypatch.setattr(tab_module, "GRACE_SECONDS", PATIENCE_SECONDS)
+    [update] = converse(lambda _d, _v, analyses: {"state": analyses.value(jobs.process_id, 1).state}, [OPEN])
+    assert update["frame"] == {"state": "done"}
+
+
+def test_a_later_result_is_sent_unasked(converse, monkeypatch):
+    monkeypatch.setattr(tab_module, "GRACE_SECONDS", 0)
+    updates = converse(lambda _d, _v, analyses: {"state": analyses.value(jobs.process_id, 1).state}, [OPEN], [])
+    assert [update["frame"]["state"] for update in updates] == ["working", "done"]
+
+
+def test_a_closed_tab_is_freed(converse):
+    converse(listing, [OPEN])
+    gc.collect()
+    assert converse.tab() is None
+
+
+def test_a_file_is_read_again_when_it_changes(tmp_path):
+    path = tmp_path / "study.json"
+    path.write_text('{"nodes": ["X"]}')
+    start = FileStart(path)
+    first = start()
+    path.write_text('{ "nodes": ["X"] }\n')
+    assert start() == first
+    path.write_text('{"nodes": ["X", "Y"]}')
+    second = start()
+    assert second.source != first.source
+    path.write_text('{"nodes": [')
+    assert start().study == second.study
+    assert "study.json" in start().problem
+    assert str(tmp_path) not in start().problem
