@@ -30,10 +30,10 @@ export function restoreArchive({ filename = "", text = "" }, desk, onNotice) {
   const entries = studies.map((study) => kept.get(study) ?? newEntry(study, {}));
   const added = entries.filter((entry) => !kept.has(entry.study));
   for (const entry of added) desk.store.put(entry);
-  desk.openEntry(entries[0]);
   const known = entries.length - added.length;
   const count = `${added.length} ${added.length === 1 ? "study" : "studies"}`;
-  onNotice({ text: `Added ${count} to your own.${known ? ` You already had the other ${known}.` : ""}` });
+  const summary = `Added ${count} to your own.${known ? ` You already had the other ${known}.` : ""}`;
+  desk.openEntry(entries[0], (opened) => opened && onNotice({ text: summary }));
   return true;
 }
 

@@ -1,6 +1,6 @@
 /** The line to the server. It notices when it has gone dead, and reconnects for as long as the page is open. */
 
-import { randomId } from "static/session/protocol.js";
+import { encode, randomId } from "static/session/protocol.js";
 
 /**
  * @typedef {import("static/session/protocol.js").Update} Update
@@ -54,7 +54,7 @@ export function connect(model, { onUpdate, onLost }) {
     if (probing) return;
     if (!line) return open();
     probing = true;
-    line.send(JSON.stringify({ kind: "ping" }));
+    line.send(encode({ kind: "ping" }));
     awaitReply();
   }
 
@@ -79,7 +79,7 @@ export function connect(model, { onUpdate, onLost }) {
     document.addEventListener("visibilitychange", probe);
   }
   open();
-  return { send: (/** @type {object} */ order) => line?.send(JSON.stringify(order)) };
+  return { send: (/** @type {object} */ order) => line?.send(encode(order)) };
 }
 
 /** @param {string} path @returns {Dial} */

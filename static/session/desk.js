@@ -9,10 +9,12 @@ import { newEntry, Work } from "static/session/work.js";
  * @typedef {import("static/session/protocol.js").Notice} Notice
  * @typedef {import("static/session/store.js").Entry} Entry
  * @typedef {import("static/session/store.js").Step} Step
+ * @typedef {import("static/session/exchange.js").Opening["onDone"]} OnDone
  */
 
 const BLANK = '{"nodes": []}';
 const FORKED = "This study was also changed in another tab. Both versions are kept in your studies.";
+const OVERTAKEN = "Another tab has since changed this study. This tab shows it as you left it here.";
 
 export class Desk {
   store = new Store();
@@ -51,35 +53,41 @@ export class Desk {
     const own = tab && (!source || tab.source === source) ? this.store.get(tab.id) : null;
     const latest = source ? null : this.store.get(memo("localStorage", "latest").get());
     const entry = own ?? latest ?? this.store.all().find((entry) => !source || entry.source === source);
-    if (entry) this.openEntry(entry, () => this.startAfresh());
-    else this.startAfresh();
+    if (!entry) return this.startAfresh();
+    // What the user made in this tab stays in it, even if another tab has since built on that.
+    const overtaken = own && tab.edited && tab.edited.revision !== own.revision;
+    this.openEntry(overtaken ? tab.edited : entry, (opened) => {
+      if (!opened) this.startAfresh();
+      else if (overtaken) this.#offerNewer(entry);
+    });
   }
 
   startAfresh() {
     const { study = BLANK, source } = this.start ?? {};
-    this.#open(study, (text) => this.#shelve(text, source));
+    this.#open(study, (text) => this.#workOn(this.#shelve(text, source)));
   }
 
-  openBlank() {
-    this.openText(BLANK);
+  /** @param {OnDone} [onDone] */
+  openBlank(onDone) {
+    this.openText(BLANK, onDone);
   }
 
   /** Opens a study beside the user's others.
-   * @param {string} study @param {(opened: boolean) => void} [onDone] */
+   * @param {string} study @param {OnDone} [onDone] */
   openText(study, onDone) {
-    const accept = (/** @type {string} */ text) => {
-      onDone?.(true);
-      return this.#shelve(text);
-    };
-    this.#open(study, accept, () => {
-      onDone?.(false);
+    const accept = (/** @type {string} */ text) => this.#workOn(this.#shelve(text));
+    this.#open(study, accept, (opened) => {
+      onDone?.(opened);
       if (!this.work) this.resume();
     });
   }
 
-  /** @param {Entry} entry @param {() => void} [onRefused] */
-  openEntry(entry, onRefused) {
-    this.#open(entry.study, (study) => ({ ...entry, study }), onRefused);
+  /** @param {Entry} entry @param {OnDone} [onDone] */
+  openEntry(entry, onDone) {
+    const { work } = this;
+    // The open study may have edits on their way, so it is sent as it is when its turn comes.
+    if (work?.entry.revision === entry.revision) this.#open(null, () => work, onDone);
+    else this.#open(entry.study, (study) => this.#workOn({ ...entry, study }), onDone);
   }
 
   /** Resolves once the page shows the step's outcome, whether it was taken or declined.
@@ -111,11 +119,17 @@ export class Desk {
     this.#options.onChange();
   }
 
-  /** @param {string} study @param {(study: string) => Entry} toEntry @param {() => void} [refuse] */
-  #open(study, toEntry, refuse) {
-    if (!this.allows(study)) return refuse?.();
-    this.#exchange.opening = { study, view: {}, accept: (text) => this.#workOn(toEntry(text)), refuse };
+  /** @param {string | null} study @param {(study: string) => Work} accept @param {OnDone} onDone */
+  #open(study, accept, onDone = () => {}) {
+    if (!this.allows(study)) return onDone(false);
+    this.#exchange.opening = { study, view: {}, accept, onDone };
     this.changed();
+  }
+
+  /** @param {Entry} entry */
+  #offerNewer(entry) {
+    const run = () => this.openEntry(this.store.get(entry.id) ?? entry);
+    this.#options.onNotice({ text: OVERTAKEN, action: { label: "Open that version", run } });
   }
 
   /** Opening the same link or example twice makes one entry, unless the first has been edited.
@@ -129,10 +143,12 @@ export class Desk {
 
   /** @param {Entry} entry */
   #workOn(entry) {
-    const work = new Work(this.store, entry, this.#tab.get()?.history, () => {
+    const tab = this.#tab.get();
+    const work = new Work(this.store, entry, tab?.history, () => {
       this.#remember(work);
       this.#options.onNotice({ text: FORKED });
     });
+    work.edited = tab?.edited?.revision === entry.revision;
     this.#remember(work);
     return work;
   }
@@ -141,7 +157,7 @@ export class Desk {
     if (!work) return;
     const place = { id: work.entry.id, source: this.start?.source };
     this.#tab.set(place); // On its own first, in case the history doesn't fit.
-    this.#tab.set({ ...place, history: work.history });
+    this.#tab.set({ ...place, history: work.history, edited: work.edited ? work.entry : null });
     memo("localStorage", "latest").set(place.id);
   }
 }

@@ -6,10 +6,10 @@
  * @typedef {import("static/session/work.js").Work} Work
  *
  * @typedef {object} Opening A study that is to be shown, once the server has read it.
- * @property {string} study
+ * @property {string | null} study Null for the one that is open.
  * @property {Fields} view
  * @property {(study: string) => Work} accept
- * @property {() => void} [refuse]
+ * @property {(opened: boolean) => void} onDone Called after the frame that follows.
  */
 
 const MOST_IN_FLIGHT = 32;
@@ -92,9 +92,10 @@ export class Exchange {
   /** @param {Opening} opening */
   #open(opening) {
     if (this.#handedOver) this.#sendFollowers([]);
-    this.#replace(opening.study, opening.view, ({ study }) => {
+    this.#replace(opening.study ?? this.work?.study ?? "", opening.view, ({ study }) => {
       if (this.opening === opening) this.opening = null;
-      if (study === undefined) return opening.refuse?.();
+      queueMicrotask(() => opening.onDone(study !== undefined));
+      if (study === undefined) return;
       this.work = opening.accept(study);
       this.view = opening.view;
       this.#handedOver = true;

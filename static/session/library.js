@@ -117,9 +117,10 @@ export function mountLibrary(element, desk, { onEffect, onNotice }) {
       desk.openEntry(entry);
     };
     const [next] = desk.store.all();
-    if (next) desk.openEntry(next, () => desk.openBlank());
-    else desk.openBlank();
-    onNotice({ text: `Deleted “${describe(entry).name}”.`, action: { label: "Undo", run: restore } });
+    const tell = () =>
+      onNotice({ text: `Deleted “${describe(entry).name}”.`, action: { label: "Undo", run: restore } });
+    if (next) desk.openEntry(next, (opened) => (opened ? tell() : desk.openBlank(tell)));
+    else desk.openBlank(tell);
   }
 
   /** @param {Entry} entry */

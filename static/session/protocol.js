@@ -21,6 +21,12 @@ export const MAX_STUDY_BYTES = 5_000_000;
 export const MAX_MESSAGE_BYTES = 2 * MAX_STUDY_BYTES + 100_000;
 export const TOO_LARGE = "That is too large. The limit is 5 MB.";
 
+/** Half of a surrogate pair, as a cut through an emoji leaves, isn't text that the server can read.
+ * @param {unknown} order */
+export function encode(order) {
+  return JSON.stringify(order).replace(/\\(?:ud[89a-f]..|.)/g, (escaped) => (escaped.length > 2 ? "\ufffd" : escaped));
+}
+
 /** The server closes a connection that sends more, and the order would then be sent again for ever.
  * @param {unknown} order */
 export function fits(order) {

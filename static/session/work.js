@@ -17,6 +17,8 @@ export class Work {
   /** The merge key of the latest edit.
    * @type {string | undefined} */
   #merge;
+  /** Whether this tab has changed the study. */
+  edited = false;
 
   /** @param {Store} store @param {Entry} entry @param {History | null} history @param {() => void} onForked */
   constructor(store, entry, history, onForked) {
@@ -91,6 +93,7 @@ export class Work {
       changed: Date.now(),
       source: this.entry.source,
     };
+    this.edited = true;
     this.store.put(this.entry);
     if (forked) this.onForked();
   }

@@ -21,7 +21,6 @@ from tests.support.editing import CONFOUNDED
 from tests.support.server import PATIENCE_SECONDS, Server, has_ended, wait_until
 
 
-
 @pytest.fixture(scope="module")
 def server():
     with Server() as running:
@@ -93,7 +92,8 @@ def test_the_page_names_only_assets_that_are_served(server):
 
 
 @pytest.mark.parametrize(
-    "path", ["/pyproject.toml", "/static/editor.js", "/static/../pyproject.toml", "/static/%2e%2e/README.md", "/static/"]
+    "path",
+    ["/pyproject.toml", "/static/editor.js", "/static/../pyproject.toml", "/static/%2e%2e/README.md", "/static/"],
 )
 def test_no_file_of_the_server_can_be_read(server, path):
     assert get(server, path)[0] == 404

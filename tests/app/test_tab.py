@@ -2,6 +2,7 @@ import asyncio
 import gc
 import json
 import weakref
+from threading import current_thread, main_thread
 
 import pytest
 
@@ -97,6 +98,12 @@ def test_a_later_result_is_sent_unasked(converse, monkeypatch):
     monkeypatch.setattr(tab_module, "GRACE_SECONDS", 0)
     updates = converse(lambda _d, _v, analyses: {"state": analyses.value(jobs.process_id, 1).state}, [OPEN], [])
     assert [update["frame"]["state"] for update in updates] == ["working", "done"]
+
+
+def test_a_large_study_is_drawn_outside_the_event_loop(converse):
+    large = {**OPEN, "study": json.dumps({"nodes": ["X"], "padding": "x" * tab_module.LARGE_CHARACTERS})}
+    updates = converse(lambda *_: {"on_loop": current_thread() is main_thread()}, [OPEN], [large])
+    assert [update["frame"]["on_loop"] for update in updates] == [True, False]
 
 
 def test_a_closed_tab_is_freed(converse):

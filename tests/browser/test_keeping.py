@@ -61,6 +61,33 @@ def test_two_tabs_on_one_study_both_keep_their_edits(open_editor):
         expect_conditioned(page, "Z", conditioned)
 
 
+def test_a_tab_keeps_its_version_when_another_builds_on_it(open_editor):
+    first = open_editor(CONFOUNDED)
+    retitle(first, "First")
+    saved_study(first)
+    second = open_editor(page=first.context.new_page())
+    retitle(second, "Second")
+    first.wait_for_function("Object.values(localStorage).some((text) => text.includes('Second'))")
+    saved_study(second)
+    first.reload()
+    expect(title(first)).to_have_value("First")
+    first.get_by_role("button", name="Open that version").click()
+    expect(title(first)).to_have_value("Second")
+
+
+def test_half_an_emoji_does_not_block_later_edits(open_editor):
+    page = open_editor(CONFOUNDED)
+    title(page).evaluate(
+        r"""(input) => {
+            input.value = String.raw`\ud83c` + "🎲"[0];
+            input.dispatchEvent(new Event("change", { bubbles: true }));
+        }"""
+    )
+    condition_on(page, "Z")
+    assert saved_study(page)["title"] == "\\ud83c\ufffd"
+    expect_conditioned(page, "Z")
+
+
 def test_the_servers_file_is_never_written_and_opens_anew_when_it_changes(page, tmp_path):
     file = tmp_path / "study.json"
     file.write_text(json.dumps(CONFOUNDED))

@@ -7,8 +7,9 @@ import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -33,6 +34,9 @@ STREAM_SECONDS = 0.1
 REQUEST_SECONDS = 60
 MAX_REQUESTS = 4
 MAX_VIEW_ENTRIES = 100
+LARGE_CHARACTERS = 10_000
+
+_Value = TypeVar("_Value")
 
 _log = logging.getLogger(__name__)
 _orders = msgspec.json.Decoder(AnyOrder)
@@ -42,10 +46,11 @@ _encode = msgspec.json.Encoder(enc_hook=str).encode  # Markup is a subclass of s
 class Tab:
     def __init__(self, pool: Pool, start: Start, send: Callable[[str], Awaitable[None]]) -> None:
         self.document: Document | None = None
+        self._size = 0
         self._view: dict[str, Any] = {}
         self._pool = pool
         self._send = send
-        self._inbox: deque[AnyOrder] = deque()
+        self._inbox: deque[tuple[AnyOrder, int]] = deque()
         self._outbox = Update(start=start)
         self._frame: dict[str, bytes] = {}
         self._sent_frame: dict[str, bytes] = {}
@@ -61,13 +66,13 @@ class Tab:
 
     def receive(self, message: str | bytes) -> None:
         """Raises `msgspec.DecodeError` for what no page would send."""
-        self._inbox.append(_orders.decode(message))
+        self._inbox.append((_orders.decode(message), len(message)))
         self._woken.set()
 
     def close(self) -> None:
         for task in (self._task, *self._requests):
             task.cancel()
-        self._wishes.commit()
+        self._wishes.close()
 
     async def _live(self) -> None:
         await self._flush()
@@ -76,12 +81,13 @@ class Tab:
             self._woken.clear()
             ordered = bool(self._inbox)
             while self._inbox:
-                self._obey(self._inbox.popleft())
+                await self._obey(*self._inbox.popleft())
+                await asyncio.sleep(0)  # Other tabs' turn.
             if self._changed:
-                self._draw()
+                await self._draw()
                 await self._await_results(GRACE_SECONDS)
             if self._wishes.outdated:
-                self._draw()
+                await self._draw()
             await self._flush()
             if not ordered:
                 await self._await_results(STREAM_SECONDS)
@@ -97,10 +103,10 @@ class Tab:
         if woken:
             self._woken.set()
 
-    def _obey(self, order: AnyOrder) -> None:
+    async def _obey(self, order: AnyOrder, size: int) -> None:
         match order:
             case Open() | Apply():
-                self._outbox.receipts.append(self._change(order))
+                self._outbox.receipts.append(await self._change(order, size))
             case Look():
                 view = self._view | order.view
                 self._view = view if len(view) <= MAX_VIEW_ENTRIES else {}
@@ -112,19 +118,12 @@ class Tab:
                 self._requests.add(task)
                 task.add_done_callback(self._requests.discard)
 
-    def _change(self, order: Open | Apply) -> Receipt:
+    async def _change(self, order: Open | Apply, size: int) -> Receipt:
         try:
-            if isinstance(order, Open):
-                document = placed(parse_study_file(order.study))
-            elif self.document is None:
-                raise StudyError("No study is open.")
-            else:
-                document = decode(Edit, order.edit).apply(self.document)
-            text = study_text(document)
-            require_at_most(len(text.encode()), MAX_BYTES, "bytes in the study")
+            document, text = await _computed(max(size, self._size), partial(_outcome, order, self.document))
         except Exception as error:
             return Receipt(order.number, refusal=_notice(error))
-        self.document, self._changed = document, True
+        self.document, self._size, self._changed = document, len(text), True
         if isinstance(order, Open):
             self._view = order.view
         return Receipt(order.number, text)
@@ -138,12 +137,12 @@ class Tab:
             self._outbox.notices.append(_notice(error))
         self._woken.set()
 
-    def _draw(self) -> None:
+    async def _draw(self) -> None:
         """A view that fails is closed. If the study itself can't be drawn, it is kept, and can be undone."""
         self._changed = False
-        if self.document is None or self._try_drawing(self.document, self._view):
+        if self.document is None or await self._try_drawing(self.document, self._view):
             return
-        if self._view and self._try_drawing(self.document, {}):
+        if self._view and await self._try_drawing(self.document, {}):
             self._view, self._outbox.forget_view = {}, True
             notice = Notice("Something went wrong in that view, so it was closed. Your study is safe.", error=True)
         else:
@@ -151,17 +150,15 @@ class Tab:
             notice = Notice("Something went wrong in drawing this study. It is still saved.", True, undoable=True)
         self._outbox.notices.append(notice)
 
-    def _try_drawing(self, document: Document, view: dict[str, Any]) -> bool:
+    async def _try_drawing(self, document: Document, view: dict[str, Any]) -> bool:
         try:
-            try:
-                frame = render(document, view, self._wishes)
-            finally:
-                self._wishes.commit()
-            self._frame = {name: _encode(part) for name, part in frame.items()}
+            frame = await _computed(self._size, partial(render, document, view, self._wishes))
+            self._frame, drawn = {name: _encode(part) for name, part in frame.items()}, True
         except Exception:
             _log.exception("A drawing failed")
-            return False
-        return True
+            drawn = False
+        self._wishes.commit()
+        return drawn
 
     async def _flush(self) -> None:
         update, self._outbox = self._outbox, Update()
@@ -171,6 +168,24 @@ class Tab:
 
 
 _UNDRAWN = _encode('<p class="card bad" data-verdict="none">This study can’t be shown. Undo your last change.</p>')
+
+
+async def _computed(size: int, compute: Callable[[], _Value]) -> _Value:
+    """A large study takes long enough to hold up every other visitor, so its work is done in a thread."""
+    return await asyncio.to_thread(compute) if size > LARGE_CHARACTERS else compute()
+
+
+def _outcome(order: Open | Apply, document: Document | None) -> tuple[Document, str]:
+    if isinstance(order, Open):
+        document = placed(parse_study_file(order.study))
+    elif document is None:
+        raise StudyError("No study is open.")
+    else:
+        document = decode(Edit, order.edit).apply(document)
+    text = study_text(document)
+    require_at_most(len(text.encode()), MAX_BYTES, "bytes in the study")
+    parse_study_file(text)  # The browser keeps only this text, so it must open again.
+    return document, text
 
 
 def _notice(error: Exception) -> Notice:

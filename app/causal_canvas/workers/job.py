@@ -41,7 +41,8 @@ class Job:
 
     @property
     def result(self) -> Result[tuple[Any, ...]]:
-        return Result(tuple(self.items), self.state, self.problem)
+        state = self.state  # Read first: a drawing in a thread must not take an unfinished list for the whole.
+        return Result(tuple(self.items), state, self.problem)
 
     def announce(self) -> None:
         for watcher in tuple(self.watchers):

@@ -53,7 +53,7 @@ class Wishes:
         )
 
     def commit(self) -> None:
-        """Ends a drawing. After one that asked for nothing, all of this tab's work is cancelled."""
+        """Ends a drawing."""
         asked, self._asked = self._asked, {}
         self._shown = {call: result for call, (result, _) in asked.items()}
         wanted = {call: seconds for call, (result, seconds) in asked.items() if result.state != "stopped"}
@@ -62,6 +62,10 @@ class Wishes:
         for call, seconds in wanted.items():
             if call not in self._jobs:
                 self._jobs[call] = self._pool.watch(call, seconds, self._on_news)
+
+    def close(self) -> None:
+        while self._jobs:
+            self._pool.release(self._jobs.popitem()[1], self._on_news)
 
     def _ask(self, call: Call, seconds: float, stopped: bool) -> _Items:
         if call not in self._asked:
