@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from msgspec import Struct
@@ -54,7 +54,7 @@ def doubting_assumptions(study: Study, answer: Answer, budget: Budget = DEFAULT_
     if (formula := answer.formula) is None:
         raise ValueError("Only an answer with a formula hangs on anything.")
     deadline, pace = budget.start(), Pace()
-    waiting = deque(absent_links(study.diagram, _involved(study, formula)))
+    waiting = deque(sorted(absent_links(study.diagram, _involved(study, formula)), key=_remoteness(study)))
     found: dict[Link, Assumption] = {}
     exact = True
     while waiting and not deadline.passed:
@@ -102,6 +102,15 @@ def with_link(study: Study, link: Link) -> Study:
         )
         diagram = replace(diagram, populations=tuple(populations))
     return Study(diagram, study.data, study.query)
+
+
+def _remoteness(study: Study) -> Callable[[Link], tuple[bool, int]]:
+    """Puts first what a reviewer would ask about first: links at the treatment and outcome. Effects of selection go last."""
+    asked, indicators = {*study.query.outcomes, *study.query.do}, set(study.diagram.indicators)
+    return lambda link: (
+        link.kind == "->" and link.tail in indicators,
+        -len(asked.intersection((link.tail, link.head))),
+    )
 
 
 def _involved(study: Study, formula: Formula) -> NodeSet:

@@ -30,19 +30,21 @@ CONSEQUENCES: Mapping[Verdict, Consequence] = {
 
 
 def statement(link: Link, diagram: Diagram, *, present: bool) -> str:
-    tail, head = (f"selection by {end}" if end in diagram.indicators else end for end in (link.tail, link.head))
-    population = next((name for name, square in diagram.squares.items() if square == link.tail), None)
+    def called(end: str, *, opening: bool = False) -> str:
+        return f"{'S' if opening else 's'}election (“{end}”)" if end in diagram.indicators else end
+
+    tail, kind, head = link
+    population = next((name for name, square in diagram.squares.items() if square == tail), None)
     if population is not None:
-        arises = "may arise differently" if present else "arises in the same way"
-        text = f"{head} {arises} in “{population}” {'than' if present else 'as'} in the target population."
-    elif link.kind == "<->":
-        text = f"{tail} and {head} {'may share a' if present else 'share no'} hidden cause."
-    elif link.head in diagram.indicators:
-        text = f"{head} {'may' if present else 'does not'} depend directly on {tail}."
-    else:
-        text = f"{tail} {'may have a' if present else 'has no'} direct effect on {head}."
-    opens_with_a_name = not any(text.startswith(f"selection by {end}") for end in (link.tail, link.head))
-    return text if opens_with_a_name else f"S{text[1:]}"
+        arises, than = ("may arise differently", "than") if present else ("arises in the same way", "as")
+        return f"{called(head, opening=True)} {arises} in “{population}” {than} in the target population."
+    if kind == "<->":
+        return (
+            f"{called(tail, opening=True)} and {called(head)} {'may share a' if present else 'share no'} hidden cause."
+        )
+    if head in diagram.indicators:
+        return f"{called(head, opening=True)} {'may' if present else 'does not'} depend directly on {called(tail)}."
+    return f"{called(tail, opening=True)} {'may have a' if present else 'has no'} direct effect on {head}."
 
 
 def caveats(found: Assumptions) -> Iterator[str]:

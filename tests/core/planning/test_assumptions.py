@@ -87,7 +87,7 @@ def test_a_diagram_too_wide_for_arithmetic_falls_back_on_the_derivation(monkeypa
     [
         (Link.arrow("pH", "Y"), "pH has no direct effect on Y."),
         (Link.arc("Y", "pH"), "Y and pH share no hidden cause."),
-        (Link.arrow("Y", "S"), "Selection by S does not depend directly on Y."),
+        (Link.arrow("Y", "S"), "Selection (“S”) does not depend directly on Y."),
         (Link.arrow("site", "Y"), "Y arises in the same way in “site” as in the target population."),
     ],
 )

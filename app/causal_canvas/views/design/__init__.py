@@ -34,7 +34,7 @@ def render(context: Context) -> h.Node:
         h.div(".segmented.design-parts", {"role": "group", "aria-label": "Parts of the design"})[
             [toggle(label, part == shown, DesignPart(part)) for part, (label, _) in parts.items()]
         ],
-        applying.undo_banner(context),
+        applying.undo_banner(context) if shown in ("next", "savings") else None,
         h.div(".stack", id=f"design-{shown}")[parts[shown][1](context)],
         h.div(".design-report.row.spread")[
             h.span(".muted")["All of this on one page, for a protocol."],

@@ -6,8 +6,13 @@ import htpy as h
 
 from causal_canvas.edits.design import UseData
 from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button
 from causal_core.data import Dataset
+from causal_core.document import Document
+from causal_core.formula.tree import Formula, terms
+
+_MOST_FACTORS_UNFOLDED = 4
 
 
 class AppliedData(ViewState, frozen=True):
@@ -15,6 +20,12 @@ class AppliedData(ViewState, frozen=True):
 
     edit: UseData | None = None
     text: str = ""
+
+
+def plan_formula(formula: Formula, document: Document) -> h.Node:
+    """A long formula is folded away, so that plans can be compared at a glance."""
+    shown, factors = typeset(formula, document, document.query.variables), len(list(terms(formula)))
+    return shown if factors <= _MOST_FACTORS_UNFOLDED else h.details[h.summary[f"Formula, of {factors} factors"], shown]
 
 
 def apply_button(context: Context, data: tuple[Dataset, ...], text: str, *, kind: str = "") -> h.Node:

@@ -17,7 +17,7 @@ from causal_core.planning.assumptions import Assumptions, doubting_assumptions, 
 from causal_core.planning.oracle import verified_formula
 from causal_core.planning.statements import CONSEQUENCES, caveats, statement
 
-_PAGE = 20
+_PAGE = 30
 
 
 class Doubted(ViewState, frozen=True):
@@ -51,7 +51,7 @@ def _group(context: Context, groups: dict[Verdict, tuple[Link, ...]], state: Dou
     links, consequence = groups[verdict], CONSEQUENCES[verdict]
     opened = state.link if state.link in links else None
     caption = f"Ghosts: with any one of these absent links, {consequence.title.lower()}"
-    ghosts = _ghost(opened, consequence.title) if opened else Spotlight(ghosts=links, caption=caption)
+    ghosts = _ghost(opened, consequence.title) if opened else Spotlight(ghosts=links[: state.shown], caption=caption)
     return [
         h.div(".segmented", {"role": "group", "aria-label": "What an added link would do"})[
             [toggle(f"{CONSEQUENCES[v].title} ({len(found)})", v is verdict, Doubted(v)) for v, found in groups.items()]
@@ -76,7 +76,7 @@ def _entry(context: Context, link: Link, state: Doubted, consequence: str) -> h.
             {"type": "button", "aria-expanded": str(opened).lower()},
             act(Doubted(state.group, state.shown, None if opened else link)),
         )[
-            h.strong[f"No {link}"],
+            h.strong[str(link)],
             h.span(".muted")[statement(link, document.diagram, present=False)],
             h.span(".note")[note] if note and not opened else None,
         ],

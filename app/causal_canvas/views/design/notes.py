@@ -86,7 +86,7 @@ def _card(subject: str | Link, document: Document) -> h.Node:
         return h.div(".card", spot(Spotlight((subject,))))[box]
     ends, drawn = (subject.tail, subject.head), subject in document.diagram.links
     light = Spotlight(ends, (subject,)) if drawn else Spotlight(ends, ghosts=(subject,))
-    return h.div(".card", spot(light))[link_note(document, subject, str(subject) if drawn else f"No {subject}")]
+    return h.div(".card", spot(light))[link_note(document, subject, str(subject) if drawn else f"{subject} (absent)")]
 
 
 def link_note(document: Document, link: Link, label: str) -> h.Node:

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import htpy as h
+from msgspec import structs
 
+from causal_canvas.edits.datasets import SwitchDataset
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context
-from causal_canvas.views.design.applying import apply_button
+from causal_canvas.views.design.applying import apply_button, plan_formula
 from causal_canvas.views.design.steering import run
-from causal_canvas.views.formula import typeset
-from causal_canvas.views.html import section, spot, working
-from causal_core.diagram import Diagram
+from causal_canvas.views.html import act, button, section, spot, working
 from causal_core.document import Document
 from causal_core.planning.costs import Costs, amount
 from causal_core.planning.documents import with_data
+from causal_core.planning.oracle import verified_formula
 from causal_core.planning.remedies import Plan, Remedies, seeking_remedies
 from causal_core.separation.independence import Independence
+from causal_core.study import Study
 from causal_core.words import listed
+
+_MOST_SWITCHED_OFF = 4
 
 
 def render(context: Context) -> h.Node:
@@ -31,6 +35,7 @@ def render(context: Context) -> h.Node:
     return section(
         "What would make it answerable",
         search.controls("Looking for other plans…" if found.proved else "Looking for plans…", settled=found.proved),
+        _switched_off(context),
         [_card(context, plan, found) for plan in best],
         h.details("#more-plans")[
             h.summary[f"{len(others)} more of these kinds"],
@@ -44,6 +49,21 @@ def render(context: Context) -> h.Node:
     )
 
 
+def _switched_off(context: Context) -> h.Node:
+    """Plans collect new data, yet a dataset that is only switched off may be all that is missing."""
+    study = context.study
+    off = [index for index in range(len(study.data)) if index not in study.datasets][:_MOST_SWITCHED_OFF]
+    for index in off:
+        data = tuple(structs.replace(d, enabled=True) if at == index else d for at, d in enumerate(study.data))
+        if context.analyses.value(verified_formula, Study(study.diagram, data, study.query)).value is not None:
+            name = context.document.dataset_names[index]
+            return h.div(".card.row.spread")[
+                h.span[f"“{name}” is switched off. With it, the question can be answered."],
+                button("Switch on", act(SwitchDataset(index, True))),
+            ]
+    return None
+
+
 def _card(context: Context, plan: Plan, found: Remedies) -> h.Node:
     text, first = plan.sentence(context.document.dataset_names), plan is found.plans[0]
     rank = first and h.span(".rank")["Proved cheapest" if found.proved else "Best found"]
@@ -52,7 +72,7 @@ def _card(context: Context, plan: Plan, found: Remedies) -> h.Node:
     )[
         h.div(".row.spread")[h.h3[plan.kind.value], rank or None],
         h.p[text],
-        typeset(plan.formula, with_data(context.document, plan.data)),
+        plan_formula(plan.formula, with_data(context.document, plan.data)),
         h.div(".row.spread")[
             h.span(".cost")["Cost ", h.strong[amount(plan.cost)]],
             apply_button(context, plan.data, text, kind="primary" if first else ""),
@@ -62,7 +82,7 @@ def _card(context: Context, plan: Plan, found: Remedies) -> h.Node:
 
 def _preview(plan: Plan, document: Document, caption: str) -> Spotlight:
     """Labels what the plan measures and randomises, and cuts the arrows that randomising breaks."""
-    diagram: Diagram = document.diagram
+    diagram = document.diagram
     tasks: dict[str, dict[str, None]] = {}
     for change in plan.changes:
         for name in change.dataset.do if change.extends is None else ():

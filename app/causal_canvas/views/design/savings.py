@@ -6,9 +6,8 @@ import htpy as h
 
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context
-from causal_canvas.views.design.applying import apply_button
+from causal_canvas.views.design.applying import apply_button, plan_formula
 from causal_canvas.views.design.steering import run, without_formula
-from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import chips, dataset_colour, section, spot
 from causal_core.planning.costs import Costs, amount
 from causal_core.planning.savings import Saving, Savings, seeking_savings
@@ -44,7 +43,7 @@ def _card(context: Context, option: Saving, found: Savings) -> h.Node:
             for index, dataset in kept.items()
         ],
         h.p(".muted")[text],
-        typeset(option.formula, document),
+        plan_formula(option.formula, document),
         h.div(".row.spread")[
             h.span(".cost")["Cost ", h.strong[amount(option.cost)], f" in place of {amount(found.full_cost)}"],
             apply_button(context, option.data, text, kind="primary" if first else "")
