@@ -14,6 +14,7 @@ from causal_core.formats.study_file import parse_study_file
 from causal_core.limits import MAX_BYTES
 
 _TOO_LARGE = f"This is larger than the limit of {MAX_BYTES // 1_000_000} MB."
+_FENCE = re.compile(r"^```.*", re.M)  # Code that is copied from a chat or a README has one on either side.
 _JSON_START = re.compile(r'\s*(\[|\{\s*("[^"]*"|\'[^\']*\'|\w+)\s*:|\{\s*\}?\s*\Z)')
 
 
@@ -62,13 +63,13 @@ def read_all(text: str, filename: str = "") -> list[Reading]:
 
 
 def cleaned(text: str) -> str:
-    """The text within the size limit, with no byte-order mark and with plain line ends."""
+    """The text within the size limit, with no byte-order mark or code fence, and with plain line ends."""
     try:
         if len(text) > MAX_BYTES or len(text.encode()) > MAX_BYTES:
             raise StudyError(_TOO_LARGE)
     except UnicodeEncodeError as error:
         raise refusal(text.count("\n", 0, error.start) + 1, "The text holds half of a character.") from None
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _FENCE.sub("", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _refuse_unknown(text: str, suffix: str) -> Reading:

@@ -53,7 +53,8 @@ def type_fault(error: ValidationError, fields: dict[str, Any], kind: type) -> st
     place = _place(path, _faulty_key(path, fields, kind))
     if match := re.fullmatch(r"Expected `(\w+)[^`]*`, got `(\w+)`", message):
         wanted, got = (_TYPES.get(name, name) for name in match.groups())
-        return f"{place} should be {wanted}, but is {got}."
+        fault = "has a decimal point" if match.groups() == ("int", "float") else f"is {got}"
+        return f"{place} should be {wanted}, but {fault}."
     if match := re.fullmatch(r"Expected `array` of length (\d+).*", message):
         return f"{place} should be a list of exactly {match[1]} items."
     if match := re.fullmatch(r"Expected `\w+` ([<>])= (.*)", message):

@@ -13,7 +13,7 @@ from causal_core.formats.line_words import BARE_NAME, CARD_FIELDS, EVERYTHING
 
 _BARE_NAME = re.compile(BARE_NAME)
 _BARE_HEADING = re.compile(r'[^\s"#/][^#(]*(?<!\s)')
-_NOT_A_NAME = re.compile(rf"{EVERYTHING}$|.*\b(dagitty|dagify)|```|o-")
+_NOT_A_NAME = re.compile(rf"{EVERYTHING}$|.*\b(dagitty|dagify)|.*  |```|o-")
 
 
 def to_lines(document: Document) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from causal_core.document import Document
@@ -9,6 +10,9 @@ from causal_core.errors import StudyError
 from causal_core.limits import MAX_NESTING
 
 TOO_DEEP = f"Brackets are nested too deeply; the limit is {MAX_NESTING} levels."
+
+_LONGEST_CAUSE = 400
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Reading(NamedTuple):
@@ -19,11 +23,14 @@ class Reading(NamedTuple):
 
 
 def refusal(line: int | None, cause: str, column: int | None = None) -> StudyError:
+    """The message is one line of bounded length, whatever names the cause quotes."""
+    if len(cause) > _LONGEST_CAUSE:
+        cause = f"{cause[: _LONGEST_CAUSE // 2]} … {cause[-_LONGEST_CAUSE // 2 :]}"
+    cause = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], cause)
     place = f"Line {line}, column {column}" if column else f"Line {line}"
     return StudyError(f"{place}: {cause}" if line else cause)
 
 
 def quote(text: str) -> str:
-    """A piece of the user's text, short and printable enough for a one-line message."""
-    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:40])
-    return f"“{shown}{'…' if len(text) > 40 else ''}”"
+    """A piece of the user's text, short enough for a message."""
+    return f"“{text[:40]}{'…' if len(text) > 40 else ''}”"

@@ -34,7 +34,7 @@ class CanvasFields(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class StudyFile(Struct, omit_defaults=True, kw_only=True):
-    version: Annotated[int, Meta(ge=1)] | None = None
+    version: Annotated[float, Meta(ge=1)] | None = None
     title: str | None = None
     nodes: Names
     latent: Names = ()
@@ -59,7 +59,7 @@ def parse_study_file(text: str, *, line: int | None = None) -> Document:
     except RecursionError:
         raise refusal(line, TOO_DEEP) from None
     except StudyError as error:
-        raise (refusal(line, str(error)) if line else error) from None
+        raise refusal(line, str(error)) from None
     except ValueError:
         raise refusal(line, "The study holds a number with thousands of digits.") from None
 
@@ -155,7 +155,7 @@ def _require_storable(fields: dict[str, Any]) -> None:
     try:
         msgspec.json.encode(fields)
     except UnicodeEncodeError as error:
-        raise StudyError(f"The text {quote(error.object)} holds half of a character.") from None
+        raise refusal(None, f"The text {quote(error.object)} holds half of a character.") from None
 
 
 def _diagram(file: StudyFile) -> Diagram:

@@ -21,7 +21,7 @@ def typed(document, texts):
 def test_unchanged_text_changes_nothing():
     rng = Random(8)
     for document in (DOCUMENT, *(placed(awkward_document(rng)) for _ in range(40))):
-        assert revise(document, to_lines(document)) == (document, [])
+        assert revise(document, to_lines(document)) == (document, [], ())
 
 
 def test_typing_a_line_adds_only_what_it_says():

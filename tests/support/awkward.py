@@ -26,6 +26,7 @@ AWKWARD_NAMES = (
     "A -> B",
     "x, y; z: w",
     " padded ",
+    "two  spaces",
     "// no comment /*",
     "[a long name in square brackets] [that wraps over] *several lines",
     "dagify(y ~ x)",

@@ -15,6 +15,7 @@ from causal_core.document import Document
 from causal_core.errors import StudyError
 from causal_core.formats.files import cleaned
 from causal_core.formats.readers.detect import is_foreign, read_diagram_text, read_plain_lines
+from causal_core.formats.reading import Reading
 from causal_core.layout import placed
 
 MAX_TYPED_CHARACTERS = 50_000
@@ -40,10 +41,11 @@ class Revision(NamedTuple):
 
     document: Document
     losses: list[str]
+    notices: tuple[str, ...]
 
 
 def revise(document: Document, text: str) -> Revision:
-    typed = _read(text)
+    typed, notices = _read(text)
     old = _with_names_of(typed, document)
     nodes, links = set(typed.diagram.nodes), set(typed.diagram.links)
     cut = [link for link in old.diagram.links if link not in links and {link.tail, link.head} <= nodes]
@@ -63,15 +65,15 @@ def revise(document: Document, text: str) -> Revision:
     # A single bare node comes and goes with every name that is typed.
     if len(gone) == 1 and _is_bare(gone[0], old):
         gone = []
-    return Revision(revised, [*gone, *(f"the details of {link}" for link in annotated), *dropped])
+    return Revision(revised, [*gone, *(f"the details of {link}" for link in annotated), *dropped], notices)
 
 
 @lru_cache(maxsize=64)
-def _read(text: str) -> Document:
+def _read(text: str) -> Reading:
     if len(text) > MAX_TYPED_CHARACTERS:
         raise StudyError(f"The text view holds {MAX_TYPED_CHARACTERS:,} characters. Paste more onto the canvas.")
     text = cleaned(text)
-    return ((is_foreign(text) and read_diagram_text(text)) or read_plain_lines(text)).document
+    return (is_foreign(text) and read_diagram_text(text)) or read_plain_lines(text)
 
 
 def _with_names_of(typed: Document, document: Document) -> Document:

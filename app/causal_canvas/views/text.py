@@ -80,4 +80,6 @@ def _shown(document: Document, lines: str, typed: str | None, *, unchanged: bool
             h.p[f"This would remove {listed(named)}."],
             h.div(".row")[button("Apply", act(SetText(typed, confirmed=True)), kind="primary"), discard],
         ]
-    return typed if to_lines(revision.document) == lines else lines, None
+    if to_lines(revision.document) != lines:
+        return lines, None
+    return typed, [h.p(".card.warn")[notice] for notice in revision.notices]

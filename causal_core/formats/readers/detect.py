@@ -15,7 +15,6 @@ from causal_core.formats.readers.r_script import read_r
 from causal_core.formats.reading import Reading, quote
 from causal_core.limits import MAX_LINKS, require_at_most
 
-_FENCE = re.compile(r"^```[^\n]*", re.M)
 _COMMENT = r"#[^\n]*+|//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
 _QUOTED_OR_COMMENT = re.compile(rf'"(?:\\.|[^"\\\n])*+"?|{_COMMENT}')
 _WRAPPER = r"(?:strict\s++)?(?P<kind>digraph|graph|p?dag|mag|pag)\b\s*+(?:[\w.]++|\"[^\"\n]*+\")?\s*+\{"
@@ -30,7 +29,7 @@ _SYMBOL = re.compile(r"\w[\d_]*")
 
 def read_diagram_text(text: str, suffix: str = "") -> Reading | None:
     """None if the text is in no known format."""
-    text, draft = _FENCE.sub("", text), Draft()  # Code that is copied from a chat or a README comes fenced.
+    draft = Draft()
     bare = _QUOTED_OR_COMMENT.sub(" ", text)
     require_at_most(len(_ARROW.findall(bare)), MAX_LINKS, "arrows and arcs")  # Far sooner than a parser could say.
     if _WRAPPED.match(text):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
@@ -119,6 +120,7 @@ class Draft:
 
     def finish(self) -> Reading:
         self._check_marks()
+        self._notice_lookalikes()
         diagram = self._diagram()
         for card, line in self.cards or ():
             try:
@@ -132,6 +134,14 @@ class Draft:
         notes = {name: {"note": note} for name, note in self.notes.items() if name in self.nodes and note != name}
         placed = with_positions(document.with_nodes(notes), self.positions, self.controls)
         return Reading(placed, tuple(self._notices))
+
+    def _notice_lookalikes(self) -> None:
+        """A slip in capitals splits a variable in two, and so changes the answer. Symbols like x and X are meant."""
+        spellings: dict[str, str] = {}
+        for name, line in self.nodes.items():
+            first = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().strip(), name)
+            if first != name and len(name) > 2:
+                self.notice(line, f"{quote(name)} and {quote(first)} look alike, but are two variables.")
 
     def _check_marks(self) -> None:
         for named in (*self.marks.values(), *self.populations.values()):

@@ -90,7 +90,7 @@ def _text(token: Token) -> str:
     if token[0] == "“" and token.type == "NAME":
         return token[1:-1]
     if token[0] != '"':
-        return token.strip()
+        return " ".join(token.split()) if token.type == "NAME" else token.strip()
     try:
         text: str = json.loads(token, strict=False)
         text.encode()

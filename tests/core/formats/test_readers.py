@@ -8,6 +8,7 @@ from causal_core.diagram import Link
 from causal_core.errors import StudyError
 from causal_core.formats.export import export
 from causal_core.formats.files import parse, read
+from causal_core.formats.study_file import to_json
 from causal_core.layout import node_boxes
 
 LEGACY = "T E @0,0\nR O @2,0\nAge%20group A @1,1\nH U @1,-1\n\nAge%20group T @0,1 R\nT R\nH R"
@@ -92,6 +93,8 @@ READINGS = {
     "Vitamin D → Follow-up; Age ↔ mg/dl # why": "Vitamin_D->Follow-up Age<->mg/dl",
     "Income -> Income tax\nIQ (age 7) <-- Income": "Income->Income_tax Income->IQ_(age_7)",
     "a, b -> c, “d, e”\nlone": "a->c b->c a->d,_e b->d,_e lone",
+    "a -> b  cell\nb\u00a0cell -> c": "a->b_cell b_cell->c",
+    '```json\n{"version": 1.0, "nodes": ["a"]}\n```': "a",
     "Exposure: a\nOutcome : b\na-->b": "a->b do=a outcome=b",
 }
 REFUSALS = {
@@ -178,6 +181,7 @@ def test_refusal(text):
         ("digraph { a -> b [style=invis] }", "invisible edge"),
         ("a -> b c -> d", "“b c” was read as several names"),
         ("age -> death sex -> death", "“death sex” was read as one name"),
+        ("Smoking -> Tar\nsmoking -> Cancer", "Line 2: “smoking” and “Smoking” look alike"),
         ("dagify(a ~ b)\ndagify(c ~ d)", "Line 2: The script has more than one diagram"),
         ("dagify(a ~ b, coords = time_ordered_coords())", "laid out afresh"),
     ],
@@ -259,7 +263,7 @@ def test_mangled_text_is_read_or_cleanly_refused():
         except StudyError as error:
             messages.append(str(error))
         else:
-            assert parse(export(document, "json")) == document
+            assert to_json(parse(export(document, "json"))) == to_json(document)
             accepted += 1
     assert min(accepted, len(messages)) > 300
     assert all("\n" not in message and len(message.encode()) < 600 for message in messages)

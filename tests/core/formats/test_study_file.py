@@ -46,6 +46,7 @@ OTHER_FAULTS = {
     '{"nodes": [], "x": [1e999]}': "infinite",
     '{"nodes": [], "x": ' + "9" * 5000 + "}": "thousands of digits",
     '{"nodes": [], "title": "\\ud800"}': "half of a character",
+    '{"nodes": [], "latent": ["a\\nb"]}': "names “a\\nb”",
     " \n": "empty",
 }
 
