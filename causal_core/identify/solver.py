@@ -19,7 +19,7 @@ from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_f
 from causal_core.identify.shortening import MAX_FACTORS, Shortener, TooLongError
 from causal_core.identify.theorems import impossibility
 from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
-from causal_core.limits import DEFAULT_BUDGET, Budget, Deadline
+from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.steps import Rule, Step
 from causal_core.study import Study
 
@@ -28,8 +28,8 @@ __all__ = ["Seek", "is_derivable", "solve", "solving"]
 Seek: TypeAlias = Literal["auto", "always", "never"]
 """When to seek a counterexample. "auto" does where no theorem decides."""
 
-_COUNTEREXAMPLE_SHARE = 0.4
-"""Of the time left, while an exhaustive search is still to come."""
+_FIRST_LOOK_SHARE = 0.05
+"""Of the budget, for a counterexample before the slow searches. Most are found well within it."""
 _PROJECTION_SHARE = 0.1
 """Of the time left, for one search on part of the diagram: it rarely succeeds, and its failure proves nothing."""
 
@@ -71,36 +71,43 @@ class _Attempt:
         if split := self.districts.plain_split(problem.goal):
             return self._derived(split)
         if answer := impossibility(problem, self.deadline):
-            if self.seek == "always":
-                yield "No formula exists. Building two worlds that show why…"
-                if refuted := self._refuted(1.0):
-                    return structs.replace(answer, counterexample=refuted.counterexample)
+            if self.seek == "always" and (refuted := (yield from self._refuting(self.budget.seconds))):
+                return structs.replace(answer, counterexample=refuted.counterexample)
             return answer
         if split := self.districts.glued_split(problem.goal):
             return self._derived(split)
-        small = seconds_for(problem, problem.named) <= QUICK_SECONDS
-        if small and (answer := self._by_saturation(problem.named)):
-            return answer
-        if self.seek != "never":
-            yield "Looking for two worlds that give the same data and different answers…"
-            if answer := self._refuted(1.0 if self.exhausted else _COUNTEREXAMPLE_SHARE):
-                return answer
-        for scope in () if small else self._scopes():
-            count = (scope & ~problem.calculus.indicators).bit_count()
-            yield f"Trying every derivation on {count} of the {problem.size} variables that matter…"
+        return (yield from self._searching()) or Answer(Verdict.UNDECIDED, "Search", self._what_was_tried())
+
+    def _searching(self) -> Generator[str, None, Answer | None]:
+        """Derivations and counterexamples take turns, since only one of the two can exist."""
+        problem, looked = self.problem, self.seek == "never"
+        for scope in self._scopes():
+            seconds = seconds_for(problem, scope)
+            if seconds > QUICK_SECONDS:
+                if not looked:
+                    looked, share = True, _FIRST_LOOK_SHARE * self.budget.seconds
+                    if answer := (yield from self._refuting(min(share, seconds_for(problem, problem.named)))):
+                        return answer
+                count = (scope & ~problem.calculus.indicators).bit_count()
+                part = f"{count} of the" if scope != problem.named else "the"
+                yield f"Trying every derivation on {part} {problem.size} variables that matter…"
             if answer := self._by_saturation(scope):
                 return answer
-        return Answer(Verdict.UNDECIDED, "Search", self._what_was_tried())
+        return None if self.seek == "never" else (yield from self._refuting(self.budget.seconds))
 
     def _scopes(self) -> Iterator[NodeSet]:
+        """Parts of the problem that are far quicker to search than the whole, and then the whole if it is in reach."""
         problem = self.problem
+        whole = seconds_for(problem, problem.named)
+        if whole > QUICK_SECONDS:
+            for scope in growing_scopes(problem):
+                if seconds_for(problem, scope) > whole * _PROJECTION_SHARE or not self._affords(
+                    scope, _PROJECTION_SHARE
+                ):
+                    break
+                yield scope
         if self._affords(problem.named, 1.0):
             yield problem.named
-            return
-        for scope in growing_scopes(problem):
-            if not self._affords(scope, _PROJECTION_SHARE):
-                return
-            yield scope
 
     def _affords(self, scope: NodeSet, share: float) -> bool:
         return (
@@ -136,11 +143,12 @@ class _Attempt:
             reason = "No standard recipe applies, but the question splits into smaller parts, and the data give each."
         return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps))
 
-    def _refuted(self, share: float) -> Answer | None:
+    def _refuting(self, seconds: float) -> Generator[str, None, Answer | None]:
+        yield "Looking for two worlds that give the same data and different answers…"
         from causal_core.models.counterexample import find_counterexample  # It brings numpy, which is slow to load.
         from causal_core.models.explanation import explain_obstruction
 
-        found = find_counterexample(self.study, Deadline(self.deadline.at - (1 - share) * self.deadline.remaining))
+        found = find_counterexample(self.study, Budget(min(seconds, self.deadline.remaining)).start())
         if found is None:
             return None
         reason = explain_obstruction(found.obstruction, self.study)
