@@ -119,7 +119,7 @@ def test_the_highlights_describe_the_chosen_dataset(open_editor):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{"nodes": ["A",]}', "line 1"),
+        (b'{"nodes": ["A",]}', "Line 1"),
         (b'{"nodes": ["Age"], "edges": [["Age", "Aeg"]]}', "Aeg"),
         (b'{"nodes": ["A", "B"], "edges": [["A", "B"], ["B", "A"]]}', "cycle"),
         (b'{"nodes": "A"}', "nodes"),

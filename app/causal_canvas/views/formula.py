@@ -51,18 +51,17 @@ class _Html:
 
     def product(self, factors: Sequence[h.Node]) -> h.Node:
         # The sign matters where a line breaks between factors.
-        return [
-            (h.span(".times")[" ×\xa0"] if number else None, factor) for number, factor in enumerate(factors)
-        ] or "1"
+        later = [[" ", h.span(".operand")[h.span(".times")["×\xa0"], factor]] for factor in factors[1:]]
+        return [factors[0], later] if factors else "1"
 
     def ratio(self, top: h.Node, bottom: h.Node) -> h.Node:
         return h.span(".fraction")[h.span[top], h.span[bottom]]
 
     def sum(self, over: Sequence[Symbol], body: h.Node) -> h.Node:
-        return [h.span(".sum")[h.span(".sigma")["∑"], h.sub[_symbols(over)]], " ", body]
+        return h.span[h.span(".sum")[h.span(".sigma")["∑"], h.sub[_symbols(over)]], " ", body]
 
     def bracket(self, inner: h.Node) -> h.Node:
-        return [h.span(".bracket")["["], inner, h.span(".bracket")["]"]]
+        return h.span[h.span(".bracket")["["], inner, h.span(".bracket")["]"]]
 
 
 def _symbols(symbols: Sequence[Symbol]) -> Markup:

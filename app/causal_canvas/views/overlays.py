@@ -15,7 +15,20 @@ _KEYS = {
     "biasing": term("biasing path", "open biasing path"),
     "generalising": term("generalising path", "doesn’t generalise"),
 }
-_SAMPLE = Markup('<svg width="26" height="10" aria-hidden="true" class="legend-{}"><path d="M2 5h22"/><path d="M2 5h22"/></svg>')
+_SAMPLE = Markup(
+    '<svg width="26" height="10" aria-hidden="true" class="legend-{}"><path d="M2 5h22"/><path d="M2 5h22"/></svg>'
+)
+_MARKS = [
+    Markup('<span class="legend-key"><svg width="20" height="14" aria-hidden="true">{}</svg>{}</span>').format(
+        Markup(shape), term(key, label)
+    )
+    for key, label, shape in (
+        ("latent", "latent", '<rect x="1" y="1" width="18" height="12" rx="6" stroke-dasharray="2 3"/>'),
+        ("arc", "arc", '<path d="M2 12Q10-3 18 12" stroke-dasharray="2 3"/>'),
+        ("sampling indicator", "selection", '<circle cx="10" cy="7" r="6"/><circle cx="10" cy="7" r="3.5"/>'),
+        ("population difference", "difference", '<rect x="5" y="2" width="10" height="10" fill="currentColor"/>'),
+    )
+]
 
 
 def strip(context: Context) -> h.Node:
@@ -49,10 +62,7 @@ def guidance(context: Context) -> h.Node:
 def notation(context: Context) -> h.Node:
     """The kinds of mark that the diagram uses, each explained."""
     diagram = context.document.diagram
-    used = {
-        "latent": diagram.latent and "latent",
-        "arc": diagram.arcs and "arc",
-        "sampling indicator": diagram.indicators and "selection",
-        "population difference": diagram.populations and "difference",
-    }
-    return h.span(".notation")[[term(key, text) for key, text in used.items() if text]]
+    used = (diagram.latent, diagram.arcs, diagram.indicators, diagram.populations)
+    return Markup('<span class="notation">{}</span>').format(
+        Markup().join(mark for mark, drawn in zip(_MARKS, used, strict=True) if drawn)
+    )

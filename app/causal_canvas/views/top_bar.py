@@ -13,9 +13,9 @@ from causal_canvas.views.state import OpenDialog, Presenting, TextPane
 def render(title: str, text_shown: bool, exercise: bool) -> h.Node:
     named = {"aria-label": "Title of the study", "placeholder": "Untitled study", "maxlength": 200, "dir": "auto"}
     editing = [
-        toggle("Text", text_shown, TextPane(not text_shown), kind="button quiet"),
+        toggle("Text", text_shown, TextPane(not text_shown), kind="button quiet roomy"),
         button("Export", act(OpenDialog("export")), kind="quiet"),
-        button("Present", act(Presenting(on=True)), kind="quiet"),
+        button("Present", act(Presenting(on=True)), kind="quiet roomy"),
         button("Share", act(OpenDialog("share")), kind="primary"),
     ]
     return [
@@ -24,7 +24,7 @@ def render(title: str, text_shown: bool, exercise: bool) -> h.Node:
             icon_button("undo", "Undo", act("undo"), {"id": "undo"}),
             icon_button("redo", "Redo", act("redo"), {"id": "redo"}),
             icon_button("theme", "Light or dark", act("theme")),
-            button("New", act("new"), kind="quiet"),
+            button("New", act("new"), kind="quiet roomy"),
             button("Examples", act(OpenDialog("examples")), kind="quiet"),
             button("Open", act(OpenDialog("library")), kind="quiet"),
             not exercise and editing,

@@ -23,6 +23,10 @@ _LONGER = 4
 
 def render(context: Context) -> h.Node:
     asked = context.study.has_question
+    if asked and context.answer and context.state(OpenTab).tab == "by_hand":
+        # The formula would spoil the student's own derivation.
+        tone, sign, headline = _LOOKS[context.answer.verdict]
+        return _frame(context.answer.verdict.value, tone, h.h2[icon(sign), headline])
     return h.div(".stack")[
         card(context),
         asked and [paths.conditioned_line(context), why.verdict_notes(context)],
