@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,6 +54,11 @@ def node_boxes(document: Document) -> dict[str, Box]:
     positions = document.positions
     shapes = shapes_of(document.diagram).items()
     return {name: Box(*positions[name], *shape[2:]) for name, shape in shapes if name in positions}
+
+
+def centre_of(boxes: Iterable[Box]) -> Point:
+    points = [(box.x, box.y) for box in boxes] or [(0, 0)]
+    return sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
 
 
 def shapes_of(diagram: Diagram) -> dict[str, Box]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from bisect import bisect_right, insort
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 from causal_core.diagram import Diagram, Link
 
@@ -16,7 +16,8 @@ MAX_LANES = 12_000
 """Bounds the work. Shorter links get their lanes first."""
 
 _WORK = 60_000
-_NODE_GAP, _LANE_GAP, _BUNDLE_GAP = 48, 44, 12
+_MOST_ROUNDS = 16
+_NODE_GAP, _LANE_GAP, _BUNDLE_GAP = 48, 60, 14
 _LANE_PULL = 4
 
 
@@ -74,7 +75,7 @@ def layered(rank: Mapping[str, int], links: Sequence[Link], breadths: Mapping[st
                 later.before.append(earlier)
     layers = _depth_first(list(nodes.values()))
     size = sum(1 + len(slot.after) for layer in layers for slot in layer)
-    rounds = min(max(_WORK // (size or 1), 2), 12)
+    rounds = min(max(_WORK // (size or 1), 2), _MOST_ROUNDS)
     layers = _untangled(layers, rounds)
     _space_out(layers, rounds)
     return Layering(layers, nodes, lanes)
@@ -106,9 +107,23 @@ def _untangled(layers: list[list[Slot]], rounds: int) -> list[list[Slot]]:
             layer.sort(key=lambda slot: slot.at)
             for place, slot in enumerate(layer):
                 slot.at = place
+        if rounds == _MOST_ROUNDS:
+            for layer in layers * 2:
+                _swap_neighbours(layer, ties=sweep % 4 > 1)
         if (crossings := _crossings(layers)) < fewest:
             best, fewest = [layer[:] for layer in layers], crossings
     return best
+
+
+def _swap_neighbours(layer: list[Slot], *, ties: bool) -> None:
+    """Swaps slots that stand side by side wherever that saves crossings. Swapping `ties` too gets out of dead ends."""
+    for place in range(len(layer) - 1):
+        one, other = layer[place : place + 2]
+        ends = (*product(one.before, other.before), *product(one.after, other.after))
+        saved = sum((a.at > b.at) - (a.at < b.at) for a, b in ends)
+        if saved > 0 or (ties and not saved):
+            layer[place : place + 2] = other, one
+            one.at, other.at = other.at, one.at
 
 
 def _crossings(layers: list[list[Slot]]) -> int:

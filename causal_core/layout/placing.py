@@ -9,9 +9,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from causal_core.annotations import MAX_COORDINATE, Point
 from causal_core.diagram import Link
 from causal_core.document import Document
-from causal_core.layout.boxes import Box, node_boxes, shapes_of
+from causal_core.layout.boxes import Box, centre_of, node_boxes, shapes_of
 from causal_core.layout.obstacles import Obstacles
-from causal_core.layout.routes import MAX_DODGING_LINKS, centre_of
 from causal_core.layout.tidying import tidy
 
 _MOST_FITTED_IN = 40
@@ -21,6 +20,7 @@ _RINGS = 7
 _REACH = 110
 _COLLISION_COST = 150
 _SPOTS_COMPARED = 24
+_MOST_LINKS_WEIGHED = 300
 
 
 def placed(document: Document) -> Document:
@@ -40,8 +40,9 @@ def placed(document: Document) -> Document:
         for link in diagram.links:
             links_at[link.tail].append(link)
             links_at[link.head].append(link)
+        weighed = diagram.links if len(missing) * len(diagram.links) <= _MOST_LINKS_WEIGHED else ()
         for name in missing:
-            boxes[name] = _fitted_in(name, shapes[name], links_at[name], boxes, diagram.links)
+            boxes[name] = _fitted_in(name, shapes[name], links_at[name], boxes, weighed)
         positions = {name: (boxes[name].x, boxes[name].y) for name in missing}
     return document.with_nodes({name: {"position": _in_range(point)} for name, point in positions.items()})
 
@@ -55,7 +56,7 @@ def _tidied_below(document: Document, missing: Collection[str], others: Collecti
 
 
 def _fitted_in(name: str, shape: Box, own: list[Link], boxes: Mapping[str, Box], links: Collection[Link]) -> Box:
-    """A free spot near the node's neighbours, where few links would run through a node."""
+    """A free spot near the node's neighbours, where few of `links` would run through a node."""
     own = [link for link in own if link.tail in boxes or link.head in boxes]
     neighbours = [boxes[link.head if link.tail == name else link.tail] for link in own]
     x, y = centre_of(neighbours or boxes.values())
@@ -66,7 +67,7 @@ def _fitted_in(name: str, shape: Box, own: list[Link], boxes: Mapping[str, Box],
     elif all(link.tail == name for link in own):
         y = min(box.y for box in neighbours) - _REACH
     spots = _free_spots(shape._replace(x=x, y=y), boxes.values())
-    if len(links) > MAX_DODGING_LINKS:
+    if not links:
         return next(spots)
     drawn = [link for link in links if link.tail in boxes and link.head in boxes] + own
     best, least = shape, math.inf
@@ -83,9 +84,11 @@ def _fitted_in(name: str, shape: Box, own: list[Link], boxes: Mapping[str, Box],
 def _free_spots(wanted: Box, boxes: Collection[Box]) -> Iterator[Box]:
     """Spots that overlap no node, nearest first. The last is below them all, so there always is one."""
     steps = range(-_RINGS, _RINGS + 1)
+    area = wanted._replace(width=wanted.width + 2 * _RINGS * _STEP, height=wanted.height + 2 * _RINGS * _STEP)
+    near = [box for box in boxes if _overlaps(area, [box])]
     for across, down in sorted(((i, j) for i in steps for j in steps), key=lambda step: math.hypot(*step)):
         spot = wanted._replace(x=wanted.x + across * _STEP, y=wanted.y + down * _STEP)
-        if not _overlaps(spot, boxes):
+        if not _overlaps(spot, near):
             yield spot
     yield wanted._replace(y=max(box.y + box.height / 2 for box in boxes) + wanted.height / 2 + _GAP)
 

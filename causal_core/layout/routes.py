@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import chain
 
+from causal_core.annotations import Point
 from causal_core.diagram import Link
 from causal_core.document import Document
-from causal_core.layout.boxes import Box, node_boxes
-from causal_core.layout.curves import Bend, Curve, curve_between
+from causal_core.layout.boxes import Box, centre_of, node_boxes
+from causal_core.layout.curves import Bend, Curve, curve_between, spline, waypoints
 from causal_core.layout.obstacles import Obstacles
 
 MAX_DODGING_LINKS = 150
 """In a larger diagram links don't dodge nodes by themselves, since that is worked out again after every move."""
 
 _BOWS = (0, 32, 56, 84, 120)
+_ELBOW_ROOM = math.radians(25)
 
 
 def link_curves(document: Document) -> dict[Link, Curve]:
@@ -31,39 +35,52 @@ def link_bends(document: Document) -> dict[Link, Bend]:
     links = document.diagram.links
     chosen = {link: bend for link in links if (bend := document.link(link).bend) is not None}
     free = tuple(link for link in links if link not in chosen)
-    bends = _automatic_bends(free, tuple(node_boxes(document).items()), len(links) <= MAX_DODGING_LINKS)
+    boxes = node_boxes(document)
+    if len(links) <= MAX_DODGING_LINKS:
+        bends = _dodging_bends(free, tuple(boxes.items()))
+    else:
+        centre = centre_of(boxes.values())
+        bends = {link: next(_bows(link, boxes, centre))[0] for link in free}
     return {link: chosen[link] if link in chosen else bends[link] for link in links}
 
 
-def simple_bends(link: Link, boxes: Mapping[str, Box], centre: tuple[float, float]) -> Iterator[Bend]:
-    """Bends to try, best first. An arc always bows, away from the diagram's `centre` if it can."""
-    tail, head = boxes[link.tail], boxes[link.head]
-    dx, dy = head.x - tail.x, head.y - tail.y
-    length = math.hypot(dx, dy)
-    centre_on_left = (centre[0] - tail.x) * dy - (centre[1] - tail.y) * dx
-    outward = -1 if centre_on_left > 1 or (centre_on_left > -1 and dx < 0) else 1
-    least = round(min(max(length * 0.2, 36), 90)) if link.kind == "<->" else 0
-    for bow in _BOWS:
-        if not least + bow:
-            yield ()
-        else:
-            yield ((0.5, outward * (least + bow)),)
-            yield ((0.5, -outward * (least + bow)),)
-
-
-def centre_of(boxes: Iterable[Box]) -> tuple[float, float]:
-    points = [(box.x, box.y) for box in boxes] or [(0, 0)]
-    return sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
-
-
 @lru_cache(maxsize=128)
-def _automatic_bends(links: tuple[Link, ...], nodes: tuple[tuple[str, Box], ...], dodge: bool) -> Mapping[Link, Bend]:
+def _dodging_bends(links: tuple[Link, ...], nodes: tuple[tuple[str, Box], ...]) -> Mapping[Link, Bend]:
     boxes = dict(nodes)
     centre = centre_of(boxes.values())
-    bends = {link: next(simple_bends(link, boxes, centre)) for link in links}
-    if dodge:
-        obstacles = Obstacles(boxes)
-        for link in links:
-            clear = (bend for bend in simple_bends(link, boxes, centre) if obstacles.is_clear(link, bend))
-            bends[link] = next(clear, bends[link])
+    obstacles = Obstacles(boxes)
+    bends: dict[Link, Bend] = {}
+    bearings: dict[str, list[float]] = defaultdict(list)
+
+    def leaving(link: Link, bend: Bend) -> dict[str, float]:
+        """The direction in which the link leaves each of its ends."""
+        (x0, y0), (x1, y1), *_, (x2, y2), (x3, y3) = chain(*spline(waypoints(boxes[link.tail], boxes[link.head], bend)))
+        return {link.tail: math.atan2(y1 - y0, x1 - x0), link.head: math.atan2(y2 - y3, x2 - x3)}
+
+    def crowding(link: Link, bend: Bend) -> float:
+        turns = (bearing - other for end, bearing in leaving(link, bend).items() for other in bearings[end])
+        return sum(max(_ELBOW_ROOM - abs(math.remainder(turn, math.tau)), 0) for turn in turns)
+
+    # Straight arrows go first, so that a bowed link can choose the side where it has more room.
+    straight = {link for link in links if link.kind == "->" and obstacles.is_clear(link, ())}
+    for link in sorted(links, key=lambda link: link not in straight):
+        bend: Bend = ()
+        if link not in straight:
+            clear = ([bow for bow in bows if obstacles.is_clear(link, bow)] for bows in _bows(link, boxes, centre))
+            choices = next(filter(None, clear), next(_bows(link, boxes, centre)))
+            bend = min(choices, key=partial(crowding, link))
+        bends[link] = bend
+        for end, bearing in leaving(link, bend).items():
+            bearings[end].append(bearing)
     return bends
+
+
+def _bows(link: Link, boxes: Mapping[str, Box], centre: Point) -> Iterator[list[Bend]]:
+    """Ever wider bends, each to both sides, first away from the diagram's `centre`. An arc always bows."""
+    tail, head = boxes[link.tail], boxes[link.head]
+    dx, dy = head.x - tail.x, head.y - tail.y
+    centre_on_left = (centre[0] - tail.x) * dy - (centre[1] - tail.y) * dx
+    outward = -1 if centre_on_left > 1 or (centre_on_left > -1 and dx < 0) else 1
+    least = round(min(max(math.hypot(dx, dy) * 0.2, 36), 90)) if link.kind == "<->" else 0
+    for bow in _BOWS:
+        yield [((0.5, side * (least + bow)),) for side in (outward, -outward)] if least + bow else [()]

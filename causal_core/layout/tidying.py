@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 
 from causal_core.annotations import Point
 from causal_core.diagram import Link
@@ -14,11 +13,13 @@ from causal_core.layout.boxes import Box, node_boxes, shapes_of
 from causal_core.layout.curves import Bend, bend_through
 from causal_core.layout.layers import layered, ranks
 from causal_core.layout.obstacles import Obstacles
-from causal_core.layout.routes import centre_of, link_bends, simple_bends
+from causal_core.layout.routes import link_bends
 
 MAX_ROUTED_LINKS = 3_000
 """Bounds the work, and the size of the study file. Shorter links are routed first."""
 
+_MOST_POLISHED_LINKS = 200
+_BOW_STEP = 40
 _LAYER_GAP = 76
 _STEEPNESS = 0.06
 _GRID_GAP = 48
@@ -38,16 +39,32 @@ def tidy(document: Document) -> Document:
     document = document.with_links({link: {"bend": None} for link in document.link_details})
 
     obstacles, automatic = Obstacles(node_boxes(document)), link_bends(document)
-    centre = centre_of(obstacles.boxes.values())
+    polish = len(diagram.links) <= _MOST_POLISHED_LINKS
     bends = {}
     for link in list(grid.layering.lanes)[:MAX_ROUTED_LINKS]:
         if not obstacles.is_clear(link, automatic[link]):
             tail, head = obstacles.boxes[link.tail], obstacles.boxes[link.head]
             routes = [bend_through(tail, head, points) for points in grid.routes(link)]
-            bows: Iterator[Bend] = simple_bends(link, obstacles.boxes, centre)
-            tried = chain(bows if len(grid.layering.lanes[link]) < 3 else (), routes)
-            bends[link] = next((bend for bend in tried if obstacles.is_clear(link, bend)), routes[-1])
+            tried = [*_wide_bows(tail, head), *routes] if polish else routes
+            bend = next((bend for bend in tried if obstacles.is_clear(link, bend)), routes[-1])
+            bends[link] = _smoothed(link, bend, obstacles) if polish else bend
     return document.with_links({link: {"bend": bend} for link, bend in bends.items()})
+
+
+def _wide_bows(tail: Box, head: Box) -> list[Bend]:
+    widest = int(math.dist(tail[:2], head[:2]) / 4)
+    bows = range(_BOW_STEP, widest, max(_BOW_STEP, widest // 6))
+    return [((share, side * bow),) for bow in bows for side in (1, -1) for share in (0.5, 0.3, 0.7)]
+
+
+def _smoothed(link: Link, bend: Bend, obstacles: Obstacles) -> Bend:
+    """The route without the waypoints that it can do without."""
+    for _ in range(2):
+        for point in bend:
+            fewer = tuple(other for other in bend if other != point)
+            if fewer and obstacles.is_clear(link, fewer):
+                bend = fewer
+    return bend
 
 
 class _Grid:
@@ -72,8 +89,8 @@ class _Grid:
     def routes(self, link: Link) -> Iterator[list[Point]]:
         """Waypoints through the link's lanes: first the loosest, last one that only goes sideways between layers."""
         tail, head = self.layering.nodes[link.tail], self.layering.nodes[link.head]
-        lanes = self.layering.lanes[link][:: 1 if tail.layer < head.layer else -1]
         forward = 1 if tail.layer < head.layer else -1
+        lanes = self.layering.lanes[link][::forward]
         shift = _ARC_SHIFT if link.kind == "<->" else 0
 
         def beside(layer: int, at: float, side: int, further: float = 0) -> Point:
