@@ -1,5 +1,6 @@
 /** The canvas's state: the scene, the edits that are on their way to it, the selection and the tool. */
 
+import { magnified } from "static/canvas/magnifying.js";
 import { pictureOf } from "static/canvas/picture.js";
 import { previewed } from "static/canvas/previews.js";
 
@@ -38,6 +39,7 @@ export class Board {
   /** @type {Edit[]} */
   #pending = [];
   #reported = "";
+  #scale = 1;
   #host;
   #onChange;
 
@@ -48,6 +50,11 @@ export class Board {
   constructor(host, onChange) {
     this.#host = host;
     this.#onChange = onChange;
+  }
+
+  /** The picture before it is magnified. */
+  get lifeSize() {
+    return previewed(this.#scene, this.#pending);
   }
 
   get selectedNodes() {
@@ -61,6 +68,16 @@ export class Board {
   /** @param {Scene} scene */
   show(scene) {
     this.#scene = pictureOf(scene);
+    this.#expect();
+  }
+
+  /**
+   * Draws the nodes this many times their size, and redraws in any case.
+   * @param {number} scale
+   */
+  magnify(scale) {
+    if (scale === this.#scale) return this.#onChange();
+    this.#scale = scale;
     this.#expect();
   }
 
@@ -130,7 +147,7 @@ export class Board {
   }
 
   #expect() {
-    this.#expected = previewed(this.#scene, this.#pending);
+    this.#expected = magnified(this.lifeSize, this.#scale);
     this.set({});
   }
 

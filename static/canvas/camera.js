@@ -48,6 +48,13 @@ export class Camera {
     return [event.clientX - left, event.clientY - top];
   }
 
+  /** @type {(element: Element) => Box} */
+  boxOf(element) {
+    const { left, top } = this.#element.getBoundingClientRect();
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return { x: x - left + width / 2, y: y - top + height / 2, width, height, radius: 0 };
+  }
+
   /** @type {(screen: Point) => Point} */
   toPlane([x, y]) {
     return [(x - this.x) / this.zoom, (y - this.y) / this.zoom];

@@ -6,6 +6,7 @@ import { html, setAttributes, setText } from "static/canvas/dom.js";
 import { Drawing } from "static/canvas/drawing.js";
 import { helpDialog } from "static/canvas/help.js";
 import { Keys } from "static/canvas/keys.js";
+import { magnificationAt, roomToGrow } from "static/canvas/magnifying.js";
 import { Naming } from "static/canvas/naming.js";
 import { Pointer } from "static/canvas/pointer.js";
 import { SelectionBar, Toolbar } from "static/canvas/toolbars.js";
@@ -14,6 +15,7 @@ import { TOOLS } from "static/canvas/tools.js";
 /** @import { Host, Scene, Spotlight } from "static/canvas/types.js" */
 
 const GRID = 24;
+const SLIGHT_RESIZE = 40;
 
 /**
  * Fills `element`, which must be positioned and have a size.
@@ -44,6 +46,8 @@ export class Canvas {
   #hint = html("p", { class: "canvas-hint", "aria-live": "polite" });
   #description = html("p", { id: "canvas-description", hidden: true });
   #bars;
+  /** Measured only when the view is fitted, so that nodes keep their size while they are moved. */
+  #room = 1;
 
   /**
    * @param {HTMLElement} parent
@@ -54,7 +58,7 @@ export class Canvas {
     /** @type {Board} */
     this.board = new Board(host, () => this.#draw());
     /** @type {Camera} */
-    this.camera = new Camera(this.element, () => this.#draw());
+    this.camera = new Camera(this.element, () => this.board.magnify(magnificationAt(this.camera.zoom, this.#room)));
     this.naming = new Naming(this.board, this.camera, this.drawing);
     /** @type {Pointer} */
     this.pointer = new Pointer(this);
@@ -65,11 +69,7 @@ export class Canvas {
     const { drawing, naming, help } = this;
     this.element.append(tools, drawing.element, naming.element, ...bars, this.#hint, this.#description, help);
     parent.append(this.element);
-    new ResizeObserver(() => {
-      this.camera.measure();
-      if (this.camera.fitted) this.fit();
-      else this.#draw();
-    }).observe(this.element);
+    new ResizeObserver(() => this.#resized()).observe(this.element);
   }
 
   /** @param {Scene} scene */
@@ -100,7 +100,21 @@ export class Canvas {
 
   fit() {
     this.camera.measure();
+    this.#room = roomToGrow(this.board.lifeSize);
+    this.board.magnify(1);
     this.camera.fit(this.drawing.bounds());
+    // Nodes that have grown take more room.
+    if (magnificationAt(this.camera.zoom, this.#room) > 1) this.camera.fit(this.drawing.bounds());
+  }
+
+  #resized() {
+    const { camera } = this;
+    const { width, height } = camera;
+    camera.measure();
+    // A legend that gains a line mustn't pull the diagram from under the pointer.
+    const slight = camera.width === width && Math.abs(camera.height - height) < SLIGHT_RESIZE;
+    if (camera.fitted && !(slight && this.element.matches(":hover, :focus-within"))) this.fit();
+    else this.#draw();
   }
 
   #interrupt() {

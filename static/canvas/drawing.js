@@ -77,12 +77,13 @@ export class Drawing {
     const { nodes = [], links = [], ghosts = [], only_ghosts: onlyGhosts } = spotlight;
     const fades = nodes.length + links.length > 0;
     const ends = [...links, ...ghosts].flatMap(([tail, , head]) => [tail, head]);
-    const lit = new Set(fades ? [...nodes, ...ends, ...(spotlight.given ?? [])] : []);
-    setAttributes(this.element, { "data-faded": fades, "data-only-ghosts": onlyGhosts });
+    const badges = new Map(spotlight.badges);
+    const lit = new Set(fades ? [...nodes, ...ends, ...badges.keys(), ...(spotlight.given ?? [])] : []);
+    const style = `--scale: ${picture.nodes.values().next().value?.scale ?? 1}`;
+    setAttributes(this.element, { "data-faded": fades, "data-only-ghosts": onlyGhosts, style });
     this.#forget(this.#nodes, picture.nodes);
     this.#forget(this.#links, picture.links);
 
-    const badges = new Map(spotlight.badges);
     const given = spotlight.given && new Set(spotlight.given);
     const changed = new Set();
     for (const [name, node] of picture.nodes) {

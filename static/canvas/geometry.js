@@ -26,7 +26,7 @@ export const grown = ({ x, y, width, height, radius }, gap) => ({
 });
 
 /** @type {(box: Box) => Box} */
-export const framed = (box) => ({ ...grown(box, FRAME_GAP), radius: 4 });
+export const framed = (box) => ({ ...grown(box, FRAME_GAP * (box.scale ?? 1)), radius: 4, scale: box.scale });
 
 /** @type {(point: Point) => Box} */
 export const dot = ([x, y]) => ({ x, y, width: 0, height: 0, radius: 0 });

@@ -64,7 +64,10 @@ export class Keys {
       if (action.group === "tools" && !canvas.drawing.element.matches(":focus-within")) canvas.drawing.focus(null);
       return true;
     }
-    return event.composedPath().includes(canvas.drawing.element) && this.#walk(event);
+    const inside = event.composedPath().includes(canvas.drawing.element);
+    if (event.key !== " ") return inside && this.#walk(event);
+    canvas.pointer.grabbing = inside || (event.target === document.body && canvas.element.matches(":hover"));
+    return canvas.pointer.grabbing;
   }
 
   #escape() {
@@ -83,7 +86,7 @@ export class Keys {
 
   /** @param {KeyboardEvent} event */
   #walk(event) {
-    const { board, drawing, pointer } = this.#canvas;
+    const { board, drawing } = this.#canvas;
     const here = drawing.itemOf(event);
     const direction = DIRECTIONS[event.key];
     const leaving = this.#leaving;
@@ -91,7 +94,6 @@ export class Keys {
     if (event.key === "Tab") return !(leaving && !board.selected.length) && this.#tab(here, event.shiftKey ? -1 : 1);
     if (event.altKey) return false;
     if (event.key === "Enter") this.#enter(here);
-    else if (event.key === " ") pointer.grabbing = true;
     else if (!direction) return false;
     else if (event.ctrlKey || event.metaKey || board.tool !== "select") this.#jump(here, direction, event.shiftKey);
     else this.#nudge(direction, event.shiftKey ? LONG_STEP : STEP);

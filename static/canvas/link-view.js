@@ -66,7 +66,7 @@ export class LinkView {
     if (route !== this.#route) this.#assemble(drawn);
     this.#route = route;
     this.curve = curveBetween(tail, head, drawn.bend);
-    this.#trace(kind, Boolean(cut), Boolean(drawn.note));
+    this.#trace(kind, Boolean(cut), Boolean(drawn.note), tail.scale ?? 1);
     return true;
   }
 
@@ -77,16 +77,16 @@ export class LinkView {
     this.element.replaceChildren(...parts.flatMap((part) => part || []));
   }
 
-  /** @type {(kind: string, cut: boolean, noted: boolean) => void} */
-  #trace(kind, cut, noted) {
+  /** @type {(kind: string, cut: boolean, noted: boolean, scale: number) => void} */
+  #trace(kind, cut, noted, scale) {
     let shaft = this.curve;
     let heads = cut ? cross(middle(shaft)) : noted ? bead(middle(shaft)) : "";
     for (const headed of [kind === "<->", kind !== "--"]) {
       if (headed) {
         // The shaft stops inside the head, or a thick line would blunt its tip.
         const tip = shaft[0][0];
-        shaft = leaving(shaft, dot(tip), SHAFT_STOP);
-        heads += arrowhead(tip, shaft[0][0]);
+        shaft = leaving(shaft, dot(tip), SHAFT_STOP * scale);
+        heads += arrowhead(tip, shaft[0][0], scale);
       }
       shaft = reversed(shaft);
     }
@@ -100,9 +100,9 @@ export class LinkView {
 const spoken = ([tail, kind, head]) =>
   kind === "->" ? `Arrow from ${tail} to ${head}` : `Arc between ${tail} and ${head}`;
 
-/** @type {(tip: Point, behind: Point) => string} */
-function arrowhead(tip, behind) {
-  const length = distance(tip, behind) || 1;
+/** @type {(tip: Point, behind: Point, scale: number) => string} */
+function arrowhead(tip, behind, scale) {
+  const length = distance(tip, behind) / scale || 1;
   const [dx, dy] = [(behind[0] - tip[0]) / length, (behind[1] - tip[1]) / length];
   const barb = (/** @type {number} */ side) =>
     written([tip[0] + dx * HEAD_LENGTH - dy * side, tip[1] + dy * HEAD_LENGTH + dx * side]);

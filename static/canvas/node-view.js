@@ -1,7 +1,8 @@
 /** One node's SVG: its shape and name, and its caption and badge. */
 
 import { setAttributes, svg } from "static/canvas/dom.js";
-import { framed, grown, overlap } from "static/canvas/geometry.js";
+import { dot, framed, grown, overlap } from "static/canvas/geometry.js";
+import { scaled } from "static/canvas/magnifying.js";
 
 /** @import { Box, Point, Role, SceneNode } from "static/canvas/types.js" */
 /** @typedef {{ frame: boolean, conditioned: boolean, selected: boolean, lit: boolean, badge?: string }} NodeLook */
@@ -65,7 +66,8 @@ export class NodeView {
     const outline = frame ? framed(node) : node;
     const sides = /** @type {const} */ (["x", "y", "width", "height"]);
     if (sides.some((side) => outline[side] !== this.outline[side])) this.outline = outline;
-    const place = { transform: `translate(${node.x} ${node.y})`, "data-lit": lit };
+    const transform = `translate(${node.x} ${node.y})${node.scale ? ` scale(${node.scale})` : ""}`;
+    const place = { transform, "data-lit": lit };
     setAttributes(this.labels, place);
     setAttributes(this.element, {
       ...place,
@@ -79,7 +81,7 @@ export class NodeView {
       style: populationStyle(node),
     });
     const shape = JSON.stringify([{ ...node, x: 0, y: 0 }, frame, conditioned, badge]);
-    if (shape !== this.#shape) this.#draw(node, look);
+    if (shape !== this.#shape) this.#draw({ ...node, ...scaled(node, 1 / (node.scale ?? 1)), scale: 1 }, look);
     this.#shape = shape;
     return true;
   }
@@ -94,13 +96,14 @@ export class NodeView {
    */
   placeCaption(taken) {
     if (!this.#caption) return;
-    const { x, y, width, height } = this.outline;
+    const { x, y, scale = 1 } = this.outline;
+    const { width, height } = scaled(this.outline, 1 / scale);
     const length = (this.#caption.textContent?.length ?? 0) * 6.2;
     const [below, aside, beside] = [height / 2 + 13, length / 2 + 7, width / 2 + length / 2 + 8];
     const spots = [0, aside, -aside].flatMap((dx) => [below, -below].map((dy) => [dx, dy]));
     const scored = [...spots, [beside, 0], [-beside, 0]].map(([dx, dy]) => {
-      const box = { x: x + dx, y: y + dy, width: length, height: 14, radius: 0 };
-      return { dx, dy, hidden: taken.filter(([x, y]) => overlap(box, { ...box, x, y, width: 8, height: 2 })).length };
+      const box = scaled({ x: x + dx * scale, y: y + dy * scale, width: length + 8, height: 16, radius: 0 }, scale);
+      return { dx, dy, hidden: taken.filter((point) => overlap(box, dot(point))).length };
     });
     const { dx, dy } = scored.reduce((best, spot) => (spot.hidden < best.hidden ? spot : best));
     setAttributes(this.#caption, { x: dx, y: dy });
@@ -111,9 +114,10 @@ export class NodeView {
     const lines = node.lines.map((line, i) =>
       svg("tspan", { x: 0, y: (i - (node.lines.length - 1) / 2) * LINE_HEIGHT }, line),
     );
+    const outline = frame ? framed(node) : node;
     const parts = [
-      rectangle("halo", grown(this.outline, 4)),
-      frame && rectangle("frame", this.outline),
+      rectangle("halo", grown(outline, 4)),
+      frame && rectangle("frame", outline),
       rectangle("body", node),
       node.kind === "indicator" && rectangle("ring", grown(node, -RING_GAP)),
       svg("text", { class: "name" }, ...lines),

@@ -89,20 +89,27 @@ export class SelectionBar extends Toolbar {
    * @param {Box} anchor
    */
   #place(anchor) {
-    const { board, camera } = this.#canvas;
+    const { board, camera, element } = this.#canvas;
     const { offsetWidth: width, offsetHeight: height } = this.element;
-    const nodes = [...board.picture.nodes.values()].map((node) => camera.toScreen(node));
-    const near = nodes.filter((node) => overlap(node, anchor, width + height * 4));
-    const [top, bottom] = [camera.margins.top - 3 * EDGE, camera.height - camera.margins.bottom + 2 * EDGE];
+    const near = [...board.picture.nodes.values()]
+      .map((node) => grown(camera.toScreen(node), 5))
+      .filter((node) => overlap(node, anchor, width + height * 4));
+    const [tools, view] = [...element.querySelectorAll(".canvas-tools, .canvas-view")].map((bar) => camera.boxOf(bar));
     const reach = (anchor.height + height) / 2;
     let best = { x: 0, y: 0, cost: Infinity };
-    for (const further of [0, 16, 36, 60, 90, 130]) {
+    for (const further of [0, 14, 30, 50, 75, 105, 140, 200, 280]) {
       for (const side of [-1, 1]) {
-        for (const slide of [0, -0.25, 0.25, -0.5, 0.5]) {
+        for (const slide of [0, -0.2, 0.2, -0.4, 0.4, -0.6, 0.6]) {
           const x = clamp(anchor.x + slide * width, width / 2 + EDGE, camera.width - width / 2 - EDGE);
-          const y = clamp(anchor.y + side * (reach + further), top + height / 2, bottom - height / 2);
-          const covered = near.filter((node) => overlap(node, { x, y, width, height, radius: 0 }, 6)).length;
-          const cost = 1000 * covered + further + Math.abs(x - anchor.x) / 5;
+          const y = clamp(anchor.y + side * (reach + further), height / 2 + EDGE, camera.height - height / 2 - EDGE);
+          const covered = (/** @type {Box[]} */ boxes) =>
+            boxes.filter((box) => overlap(box, { x, y, width, height, radius: 0 })).length;
+          const cost =
+            9000 * covered([tools]) +
+            1000 * covered(near) +
+            600 * covered([view]) +
+            further +
+            Math.abs(x - anchor.x) / 5;
           if (cost < best.cost) best = { x, y, cost };
         }
       }

@@ -3,7 +3,8 @@
 /**
  * @typedef {[number, number]} Point
  * @typedef {[tail: string, kind: string, head: string]} Link
- * @typedef {{ x: number, y: number, width: number, height: number, radius: number }} Box `x` and `y` are the centre.
+ * @typedef {{ x: number, y: number, width: number, height: number, radius: number, scale?: number }} Box
+ *   `x` and `y` are the centre, and `scale` is how much it has been magnified.
  * @typedef {"variable" | "indicator" | "square"} NodeKind
  * @typedef {"treatment" | "outcome" | "given" | "selected" | "conditioned" | "latent"} Role
  * @typedef {"select" | "arrow" | "arc" | "condition" | NodeKind} Tool

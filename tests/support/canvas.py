@@ -84,6 +84,7 @@ class Canvas:
         expect(self.node(text)).to_be_visible()
 
     def add_variable(self, name, across, down):
+        self.page.mouse.click(*self.spot(0.01, 0.99))  # The last node's toolbar may be in the way.
         self.page.mouse.dblclick(*self.spot(across, down))
         self.name(name)
 
