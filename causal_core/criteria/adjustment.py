@@ -60,11 +60,11 @@ def judged(question: Question, adjusted: NodeSet, preferred: int | None = None) 
     if lacking:
         return min(lacking, key=lambda one: len(one.unmeasured) + one.lacks_weights * len(one.reweighted))
     dataset = routes[0].dataset if routes else preferred
-    return Adjustment(question.graph.names_of(adjusted), dataset, flaw=flaw_of(question, dataset, adjusted))
+    return Adjustment(question.names(adjusted), dataset, flaw=flaw_of(question, dataset, adjusted))
 
 
 def _along(question: Question, route: Route, adjusted: NodeSet) -> Adjustment:
-    names = question.graph.names_of
+    names = question.names
     reweighted = _reweighted(route, adjusted)
     weights = route.weights if reweighted else None
     unmeasured = (adjusted | route.context & question.observed) & ~route.covered
@@ -90,7 +90,7 @@ def _formula(question: Question, route: Route, adjusted: NodeSet, reweighted: No
     if route.dataset is None:
         return None
     study, graph = question.study, question.graph
-    names, data = graph.names_of, study.data[route.dataset]
+    names, data = question.names, study.data[route.dataset]
     context = route.context & question.observed
     rest = adjusted & ~reweighted & graph.set_of(data.measured)
     conditions = (*study.query.do, *names(reweighted | rest | context))

@@ -32,7 +32,9 @@ def flaw_of(question: Question, dataset: int | None, adjusted: NodeSet) -> Flaw:
         return flaw
     kind, path = _leak(question, route, adjusted)
     opened = route.graph.descendants(route.graph.set_of(path.colliders)) & adjusted
-    return Flaw(kind, f"The {_called(question, kind)} {path} is open.", route.graph.names_of(opened), path)
+    # A member that opens a collider isn't to blame if the rest of the set fails too.
+    blamed = question.names(opened) if route.admits(adjusted & ~opened, adjusted & ~opened) else ()
+    return Flaw(kind, f"The {_called(question, kind)} {path} is open.", blamed, path)
 
 
 def flaw_of_every_set(question: Question, dataset: int | None) -> Flaw:
@@ -134,4 +136,4 @@ def _descent(question: Question, starts: NodeSet, ends: NodeSet) -> Path:
     nodes = [next(v for v in members(starts) if graph.children[v] & route)]
     while not ends >> nodes[-1] & 1:
         nodes.append((graph.children[nodes[-1]] & route).bit_length() - 1)
-    return Path(tuple(graph.names[v] for v in nodes), tuple("→" for _ in nodes[1:]))
+    return Path.directed(tuple(graph.names[v] for v in nodes))

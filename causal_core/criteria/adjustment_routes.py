@@ -93,6 +93,7 @@ class Question:
         require_known((*wishes.required, *wishes.excluded), set(diagram.order), "The adjustment set")
         self.study, self.direct = study, wishes.direct
         self.graph = graph = diagram.graph
+        self._places = {name: place for place, name in enumerate(diagram.nodes)}
         self.treatments, self.outcomes = graph.set_of(query.do), graph.set_of(query.outcomes)
         self.observed = graph.set_of(diagram.observed)
         asked = graph.set_of((*query.given, *query.selected))
@@ -104,6 +105,10 @@ class Question:
             self.affected = 0
         self.routes = [] if self.affected else list(self._routes())
         self.supported = [route for route in self.routes if self._is_supported(route)]
+
+    def names(self, nodes: NodeSet) -> Names:
+        """In the order in which the user made them, which drawing an arrow doesn't change."""
+        return tuple(sorted(self.graph.names_of(nodes), key=self._places.__getitem__))
 
     def _says_nothing_of_the_outcome(self, nodes: NodeSet) -> bool:
         return separated(self.graph.cut(into=self.treatments), nodes, self.outcomes, self.treatments | self.context)

@@ -31,7 +31,7 @@ class AdjustmentSets:
     def __init__(self, study: Study, wishes: Wishes = NO_WISHES, deadline: Deadline = NO_DEADLINE) -> None:
         self._question = question = Question(study, wishes)
         self._deadline = deadline
-        self._names = question.graph.names_of
+        self._names = question.names
         self._supported = self._open_to([(route, question.allowed & route.covered) for route in question.supported])
 
     def minimal(self) -> Iterator[Names]:

@@ -17,7 +17,7 @@ def describe_data(adjustment: Adjustment, query: Query, dataset_names: Names) ->
     if adjustment.works:
         if adjustment.weights is None:
             return f"{dataset} has all that is needed."
-        return f"Uses {dataset}, reweighted to {reweighted} in “{dataset_names[adjustment.weights]}”."
+        return f"Uses {dataset}, with weights for {reweighted} from “{dataset_names[adjustment.weights]}”."
     needs = [f"{listed(adjustment.unmeasured)} measured in {dataset}"] if adjustment.unmeasured else []
     if adjustment.lacks_weights:
         together = " together" if len(adjustment.reweighted) > 1 else ""

@@ -7,13 +7,17 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from causal_core.diagram import Link
+from causal_core.graph import members
 from causal_core.separation.independence import Independence
 from causal_core.separation.open_links import OpenLinks
-from causal_core.separation.passage import Kind, Sample
+from causal_core.separation.passage import Kind, Passage, Sample
+from causal_core.separation.path import Path
+from causal_core.separation.reach import first_path, waves
 from causal_core.study import Study
 
 WORK_LIMIT = 30_000
 """The edges that may be looked at for each kind of path, beyond a few passes over the diagram."""
+_MAX_WAVES = 30_000
 
 
 class Highlights(Struct, frozen=True):
@@ -46,6 +50,8 @@ def highlights(study: Study, conditioned: Iterable[str], dataset: int | None) ->
     kinds: dict[Link, Kind] = dict.fromkeys(paths.links(paths.directed), "causal")
     kinds.update(dict.fromkeys(generalising, "generalising"))
     kinds.update(dict.fromkeys(paths.links(biasing), "biasing"))
+    if not all_biasing and (whole := _turning_path(sample.from_treatments())):
+        kinds.update(dict.fromkeys(whole.links, "biasing"))
     return Highlights(kinds, cut, all_biasing and all_generalising)
 
 
@@ -61,3 +67,25 @@ def _generalising(sample: Sample) -> tuple[list[Link], bool]:
         links += paths.links(paths.of_any_shape())
         work += paths.work
     return links, True
+
+
+def _turning_path(passage: Passage) -> Path | None:
+    """One open path that starts along the arrows and then turns. It tries each arrow once as the last before the turn."""
+    graph = passage.graph
+    inner = passage.opening & ~passage.sources
+    waiting = [((v,), passage.sources) for v in members(passage.sources)]
+    expanded, work = 0, 0
+    while waiting and work < _MAX_WAVES:
+        start, behind = waiting.pop()
+        if (passage.blocking | expanded) >> start[-1] & 1:
+            continue
+        expanded |= 1 << start[-1]
+        for v in members(graph.children[start[-1]] & inner):
+            if (graph.parents[v] | graph.spouses[v]) & ~behind:
+                blocking, opening = passage.blocking | behind | 1 << v, passage.opening & ~behind
+                spread = list(waves(graph, 0, blocking, opening, entered=1 << v))
+                work += len(spread)
+                if rest := first_path(graph, spread, passage.targets & ~blocking, blocking, opening):
+                    return Path.directed(tuple(graph.names[u] for u in (*start, v))).then(rest)
+            waiting.append(((*start, v), behind | 1 << v))
+    return None

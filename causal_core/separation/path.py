@@ -17,6 +17,10 @@ class Path(Struct, frozen=True):
     nodes: Names
     directions: tuple[Direction, ...]
 
+    @classmethod
+    def directed(cls, nodes: Names) -> Path:
+        return cls(nodes, tuple("→" for _ in nodes[1:]))
+
     @property
     def links(self) -> tuple[Link, ...]:
         return tuple(map(_link, self.nodes, self.directions, self.nodes[1:]))

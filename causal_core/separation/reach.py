@@ -7,10 +7,13 @@ the sources. Both ends of an arc are arrowheads.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 
 from causal_core.graph import Graph, NodeSet, neighbours
 from causal_core.separation.path import Direction, Path
+
+Wave: TypeAlias = tuple[NodeSet, NodeSet]
 
 
 def connected(graph: Graph, sources: NodeSet, given: NodeSet = 0) -> NodeSet:
@@ -30,8 +33,13 @@ def open_path(graph: Graph, sources: NodeSet, targets: NodeSet, given: NodeSet =
     """A shortest open path from a source to a target, or None if they are d-separated."""
     # With colliders opened by their descendants too, the shortest walk has no detours, so it is a simple path.
     colliders = graph.ancestors(given)
-    earlier: list[tuple[NodeSet, NodeSet]] = []
-    for by_tail, by_head in waves(graph, sources, given, colliders):
+    return first_path(graph, waves(graph, sources, given, colliders), targets, given, colliders)
+
+
+def first_path(graph: Graph, spread: Iterable[Wave], targets: NodeSet, given: NodeSet, colliders: NodeSet) -> Path | None:
+    """The way by which `waves`, run with the same `given` and `colliders`, first reaches a target."""
+    earlier: list[Wave] = []
+    for by_tail, by_head in spread:
         if found := (by_tail | by_head) & targets:
             end = found.bit_length() - 1
             return _trace_back(graph, earlier, end, bool(by_head >> end & 1), given, colliders)
@@ -39,13 +47,14 @@ def open_path(graph: Graph, sources: NodeSet, targets: NodeSet, given: NodeSet =
     return None
 
 
-def waves(graph: Graph, sources: NodeSet, given: NodeSet, colliders: NodeSet) -> Iterator[tuple[NodeSet, NodeSet]]:
+def waves(graph: Graph, sources: NodeSet, given: NodeSet, colliders: NodeSet, entered: NodeSet = 0) -> Iterator[Wave]:
     """For each distance, the nodes that the ball first enters by a tail and by an arrowhead.
 
-    It passes two arrowheads at `colliders`, and any other pair of ends at the nodes outside `given`.
+    It passes two arrowheads at `colliders`, and any other pair of ends at the nodes outside `given`. It starts at
+    `sources` as if by a tail, and at `entered` as if by an arrowhead.
     """
     by_tail = seen_by_tail = sources
-    by_head = seen_by_head = 0
+    by_head = seen_by_head = entered
     while by_tail or by_head:
         yield by_tail, by_head
         upward = by_tail & ~given | by_head & colliders
@@ -57,7 +66,7 @@ def waves(graph: Graph, sources: NodeSet, given: NodeSet, colliders: NodeSet) ->
 
 
 def _trace_back(
-    graph: Graph, earlier: list[tuple[NodeSet, NodeSet]], node: int, at_head: bool, given: NodeSet, colliders: NodeSet
+    graph: Graph, earlier: list[Wave], node: int, at_head: bool, given: NodeSet, colliders: NodeSet
 ) -> Path:
     nodes = [graph.names[node]]
     directions: list[Direction] = []

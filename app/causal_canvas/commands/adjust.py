@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> None:
     for number, document in enumerate(documents, start=1):
         sets = AdjustmentSets(document.study, deadline=Budget(arguments.seconds).start())
         found, end = split(limited(sets.minimal(), arguments.limit))
-        minimal = sorted((_in_file_order(document, names) for names in found), key=lambda names: (len(names), names))
+        minimal = sorted(found, key=lambda names: (len(names), names))
         assert end is not None
         if arguments.json:
             print(json.dumps(_as_json(document, sets, minimal, end), ensure_ascii=False))
@@ -39,10 +39,6 @@ def run(arguments: Namespace) -> None:
         if len(documents) > 1:
             print("\n" * (number > 1) + (document.title or f"Study {number}"))
         print("\n".join(_as_lines(document, sets, minimal, end)))
-
-
-def _in_file_order(document: Document, names: Names) -> Names:
-    return tuple(filter(set(names).__contains__, document.diagram.variables))
 
 
 def _as_json(document: Document, sets: AdjustmentSets, minimal: list[Names], end: End) -> dict[str, Any]:
@@ -77,7 +73,7 @@ def _as_lines(document: Document, sets: AdjustmentSets, minimal: list[Names], en
     lacking, last = split(limited(sets.lacking(), _LACKING_SHOWN))
     if lacking:
         yield "\nWith more data, these would work too" + (":" if last and last.complete else ", among others:")
-        yield from chain.from_iterable(_described(document, sets, _in_file_order(document, names)) for names in lacking)
+        yield from chain.from_iterable(_described(document, sets, names) for names in lacking)
 
 
 def _described(document: Document, sets: AdjustmentSets, names: Names) -> Iterator[str]:

@@ -72,7 +72,7 @@ def path_card(found: ExplainedPath) -> h.Element:
     path = found.path
     lit = Spotlight(tuple(dict.fromkeys((*path.nodes, *found.causes))), path.links, caption=found.reason)
     steps = [
-        [h.span(".step")[direction], h.bdi(class_="cause" if node in found.causes else None)[node]]
+        [h.span(".path-arrow")[direction], h.bdi(class_="cause" if node in found.causes else None)[node]]
         for direction, node in zip(path.directions, path.nodes[1:], strict=True)
     ]
     tone = (found.kind or "connected") if found.is_open else "hidden" if found.kind == "causal" else "blocked"

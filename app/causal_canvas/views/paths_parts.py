@@ -14,7 +14,7 @@ from causal_canvas.views.html import act, button, chips, working
 from causal_core.diagram import Names
 from causal_core.separation.listing import End
 
-FEW = 3
+FEW = 2
 MOST = 300
 SEARCH_SECONDS = 10
 
@@ -31,9 +31,9 @@ class Slots(ViewState, frozen=True):
 
     def settled(self, choices: Mapping[str, Names]) -> Self:
         """With the last click applied, and each slot kept to its `choices`."""
-        filled = {}
+        filled: dict[str, Names] = {}
         for slot, names in choices.items():
-            chosen = set(getattr(self, slot))
+            chosen = set(getattr(self, slot)).difference(*filled.values())
             if self.name in choices.get(self.slot, ()):
                 chosen = chosen ^ {self.name} if slot == self.slot else chosen - {self.name}
             filled[slot] = tuple(name for name in names if name in chosen)
@@ -62,7 +62,7 @@ def capped(count: int) -> int:
     return max(FEW, min(count, MOST))
 
 
-def list_footer(count: int, end: End | None, things: str, showing: Callable[[int], ViewState]) -> h.Node:
+def list_footer(count: int, end: End | None, things: str, showing: Callable[[int], ViewState], few: int = FEW) -> h.Node:
     """Says whether a list of `count` is still growing or was cut, and lengthens or shortens it."""
     if end is None:
         return working(f"Looking for {'more ' * bool(count)}{things}…")
@@ -73,5 +73,5 @@ def list_footer(count: int, end: End | None, things: str, showing: Callable[[int
         more = h.span(".muted")[f"The list is cut at {MOST} {things}. There are more."]
     elif not end.complete:
         more = button(f"Show more {things}", act(showing(capped(count * 5))), kind="link")
-    fewer = count > FEW and button("Show fewer", act(showing(FEW)), kind="link")
+    fewer = count > few and button("Show fewer", act(showing(few)), kind="link")
     return h.div(".row.spread")[more, fewer] if more or fewer else None

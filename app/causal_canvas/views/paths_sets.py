@@ -15,7 +15,7 @@ from causal_canvas.views.context import Context
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, button, chips, listed, section, spot, toggle
-from causal_canvas.views.paths_parts import FEW, SEARCH_SECONDS, Slots, capped, disclosure, list_footer, slot_row
+from causal_canvas.views.paths_parts import SEARCH_SECONDS, Slots, capped, disclosure, list_footer, slot_row
 from causal_core.answer import Verdict
 from causal_core.criteria.adjustment import Adjustment
 from causal_core.criteria.adjustment_flaws import Flaw
@@ -35,6 +35,7 @@ _LISTINGS: dict[Listing, tuple[str, str]] = {
     "optimal": ("Most precise", "The set that gives the narrowest interval in a large sample."),
     "all": ("All", "Every set that works, spare variables included."),
 }
+_FEW_SETS = 3
 _LOOK_AHEAD = 12
 """So many sets are found before the shortest few are shown."""
 
@@ -44,7 +45,7 @@ class SetOptions(Slots, frozen=True):
     direct: bool = False
     required: Names = ()
     excluded: Names = ()
-    count: int = FEW
+    count: int = _FEW_SETS
 
 
 def render(context: Context) -> h.Node:
@@ -70,7 +71,7 @@ def render(context: Context) -> h.Node:
         bool(sets) and h.ul(".path-list", {"data-sets": True})[[h.li[_set_card(context, one)] for one in sets]],
         [_precision_note(one) for one in found if isinstance(one, OptimalSet)],
         wishes.direct and bool(sets) and _direct_note(),
-        list_footer(len(sets), end, "sets", lambda count: structs.replace(options, count=count)),
+        list_footer(len(sets), end, "sets", lambda count: structs.replace(options, count=count), _FEW_SETS),
         _options(options, candidates, has_treatment=bool(study.query.do)),
     )
 
@@ -143,7 +144,7 @@ def _options(options: SetOptions, candidates: Names, *, has_treatment: bool) -> 
     if not options.shown:
         return [header, summary and h.p(".muted")[f"Showing: {summary}."]]
     listings = [
-        toggle(label, options.listing == listing, structs.replace(options, listing=listing, count=FEW))
+        toggle(label, options.listing == listing, structs.replace(options, listing=listing, count=_FEW_SETS))
         for listing, (label, _) in _LISTINGS.items()
     ]
     effects = [

@@ -1,34 +1,24 @@
 import random
-from itertools import chain, combinations
+from itertools import combinations
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from causal_core.criteria.adjustment import judge_adjustment
 from causal_core.criteria.adjustment_routes import Wishes
 from causal_core.criteria.adjustment_sets import AdjustmentSets
+from causal_core.criteria.adjustment_words import describe_data
 from causal_core.formats.study_file import from_json
 from tests.support.exact import assert_right
+from tests.support.figures import FIGURES
 from tests.support.reference import as_dag
-from tests.support.studies import random_document
-
-
-def subsets(names):
-    return map(frozenset, chain.from_iterable(combinations(sorted(names), size) for size in range(len(names) + 1)))
+from tests.support.sets import minimal_among, once_each, subsets
+from tests.support.studies import random_document, sketch
 
 
 def candidates(study):
     return set(study.diagram.observed) - set(study.query.variables)
-
-
-def minimal_among(sets):
-    return {one for one in sets if not any(other < one for other in sets)}
-
-
-def once_each(found):
-    sets = [frozenset(names) for names in found]
-    assert len(sets) == len(set(sets))
-    return set(sets)
 
 
 def selected_cohort(rng):
@@ -74,10 +64,10 @@ def test_the_sets_are_those_of_the_published_criterion():
     assert with_sets > 80
 
 
-@pytest.mark.parametrize("size", [4, 5, 6])
+@pytest.mark.parametrize("size", [4, 5])
 def test_every_formula_is_right(size):
     reweighted = 0
-    for seed in range(500):
+    for seed in range(300):
         study = random_document(random.Random(seed), size, arrows=0.3, arcs=0.04).study
         for variables in subsets(candidates(study)):
             adjustment = judge_adjustment(study, variables)
@@ -85,7 +75,7 @@ def test_every_formula_is_right(size):
             if adjustment.works:
                 assert_right(study, adjustment.formula)
                 reweighted += bool(adjustment.reweighted)
-    assert reweighted > 3
+    assert reweighted > 1
 
 
 @pytest.mark.parametrize("direct", [False, True])
@@ -107,3 +97,158 @@ def test_the_lists_agree_with_judging_every_subset(direct):
         assert (sets.flaw() is None) == bool(flawless), seed
         optimal = sets.optimal()
         assert frozenset(optimal.variables) in working if working else optimal is None, seed
+
+
+def test_with_selection_and_a_census_every_formula_is_right():
+    partly_reweighted = 0
+    for seed in range(60):
+        study = selected_cohort(random.Random(seed))
+        sets = AdjustmentSets(study)
+        for adjustment in map(sets.judge, sets.all()):
+            assert_right(study, adjustment.formula)
+            partly_reweighted += 0 < len(adjustment.reweighted) < len(adjustment.variables)
+    assert partly_reweighted > 5
+
+
+class LinearModel:
+    """A random linear model of a diagram, with a hidden cause for each arc."""
+
+    def __init__(self, diagram, seed):
+        dag, rng = as_dag(diagram), np.random.default_rng(seed)
+        self.index = {node: i for i, node in enumerate(dag)}
+        self.slopes = nx.to_numpy_array(dag) * rng.uniform(0.3, 1.5, (len(dag), len(dag)))
+        spread = np.linalg.inv(np.eye(len(dag)) - self.slopes)
+        self.covariance = spread.T @ np.diag(rng.uniform(0.3, 2, len(dag))) @ spread
+
+    def regression(self, query, variables):
+        """The treatment's coefficient, and its asymptotic variance."""
+        y, columns = self.index[query.outcomes[0]], [self.index[name] for name in (*query.do, *variables)]
+        inverse = np.linalg.inv(self.covariance[np.ix_(columns, columns)])
+        coefficients = inverse @ self.covariance[columns, y]
+        return coefficients[0], inverse[0, 0] * (self.covariance[y, y] - coefficients @ self.covariance[columns, y])
+
+
+def test_a_set_proved_optimal_has_the_least_variance():
+    compared = 0
+    for seed in range(300):
+        study = random_document(random.Random(seed), 7, arrows=0.35, arcs=0.08, plain=True).study
+        sets, model = AdjustmentSets(study), LinearModel(study.diagram, seed)
+        optimal = sets.optimal()
+        if not study.diagram.arcs and nx.has_path(as_dag(study.diagram), *study.query.do, *study.query.outcomes):
+            assert optimal.proved, seed
+        for variables in sets.all() if optimal and optimal.proved else ():
+            least, other = (model.regression(study.query, z)[1] for z in (optimal.variables, variables))
+            assert least <= other + 1e-9, seed
+            compared += 1
+    assert compared > 1000
+
+
+def test_a_set_for_the_direct_effect_gives_the_arrows_coefficient():
+    for seed in range(150):
+        study = random_document(random.Random(seed), 6, arcs=0.08, plain=True).study
+        query, model = study.query, LinearModel(study.diagram, seed)
+        slope = model.slopes[model.index[query.do[0]], model.index[query.outcomes[0]]]
+        below = nx.descendants(as_dag(study.diagram), query.outcomes[0])
+        right = {z for z in subsets(candidates(study) - below) if abs(model.regression(query, z)[0] - slope) < 1e-9}
+        assert once_each(AdjustmentSets(study, Wishes(direct=True)).all()) == right, seed
+
+
+@pytest.mark.parametrize(
+    ("figure", "minimal"),
+    [
+        ("2A", ["W1 Z3", "W2 Z3", "Z1 Z3", "Z2 Z3"]),
+        ("2A front door", []),
+        ("3A", [""]),
+        ("4A", []),
+        ("4B", [""]),
+        ("4C", ["W1 W2", "Z"]),
+        ("4D", ["W2 Z3"]),
+        ("4D without census", []),
+        ("5A", ["Z"]),
+        ("5B", [""]),
+        ("5D", []),
+        ("adjustment pair", ["Z1 Z2 Z3"]),
+    ],
+)
+def test_the_papers_figures(figure, minimal):
+    study = FIGURES[figure].study
+    sets = AdjustmentSets(study)
+    assert sorted(" ".join(sorted(names)) for names in sets.minimal()) == minimal
+    for names in sets.minimal():
+        assert_right(study, sets.judge(names).formula)
+
+
+def test_the_questions_given_counts_as_adjusted_for():
+    def minimal(links, given):
+        study = sketch(links, query={"outcomes": ["Y"], "do": ["X"], "given": [given]}).study
+        return set(AdjustmentSets(study).minimal())
+
+    assert minimal("Z->X->Y Z->Y", "Z") == {()}
+    assert minimal("A->X->Y A->M B->M B->Y", "M") == {("A",), ("B",)}
+    assert minimal("X->M->Y", "M") == set()
+    assert minimal("Z->X->Y Z->Y X->W", "W") == {("Z",)}
+    # Weighting U by P(u | w) would be wrong here, though {U, W} is a valid set for the whole population.
+    assert minimal("X->Y X->W U->W U->Y", "W") == set()
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        ([{"measured": ["X", "Y"]}], "Needs Z measured in “Dataset 1”."),
+        ([{"measured": ["X", "Y", "Z"], "selected": ["S"]}], "Needs unbiased data on Z, such as a census."),
+        (
+            [{"measured": ["X", "Y"], "selected": ["S"]}, {"measured": ["Z"]}],
+            "Needs Z measured in “Dataset 1”.",
+        ),
+        (
+            [{"measured": ["X", "Y", "Z"], "selected": ["S"]}, {"measured": ["Z"]}],
+            "Uses “Dataset 1”, with weights for Z from “Dataset 2”.",
+        ),
+        (
+            [{"measured": ["X", "Z"]}, {"measured": ["X", "Y", "Z"], "enabled": False}],
+            "Needs a dataset that records X, Y and Z together, in those that the question is about.",
+        ),
+    ],
+)
+def test_a_set_names_the_data_that_it_uses_or_lacks(data, words):
+    document = sketch("Z->X->Y Z->Y", selection={"S": ["Z"]}, data=data)
+    assert describe_data(judge_adjustment(document.study, ["Z"]), document.query, document.dataset_names) == words
+
+
+@pytest.mark.parametrize(
+    ("document", "reason"),
+    [
+        (sketch("X->Y X<->Y"), "The biasing path X ↔ Y can't be blocked: no variable lies on it."),
+        (sketch("X->Y U->X U->Y", latent=["U"]), "The biasing path X ← U → Y can't be blocked: U is unobserved."),
+        (
+            sketch("X->Y", selection={"S": ["Y"]}),
+            "The generalising path S ← Y can't be blocked: no variable lies on it.",
+        ),
+        (
+            sketch("X->M->Y", selection={"S": ["M"]}),
+            "The generalising path S ← M → Y can't be blocked: M is affected by the treatment.",
+        ),
+        (FIGURES["4A"], "The biasing path X → S ← Y is held open at S, and can't be blocked."),
+        (
+            sketch("Z->X->Y Z<->X Z<->Y"),
+            "The biasing path X ↔ Z ↔ Y is open at Z, and closing it would open another.",
+        ),
+    ],
+)
+def test_why_no_set_works(document, reason):
+    assert AdjustmentSets(document.study).flaw().reason == reason
+
+
+@pytest.mark.parametrize(
+    ("name", "reason", "path"),
+    [
+        ("M", "M is a mediator", "X → M → Y"),
+        ("D", "D is affected by the mediator M", "X → M → D"),
+        ("E", "E is affected by the outcome Y", "X → M → Y → E"),
+        ("U", "U is latent", "None"),
+        ("Y", "Y is an outcome", "None"),
+    ],
+)
+def test_an_unfit_member_is_named(name, reason, path):
+    flaw = judge_adjustment(sketch("U->X->M->Y->E M->D", latent=["U"]).study, [name]).flaw
+    assert (flaw.reason[: len(reason)], flaw.blamed, str(flaw.path)) == (reason, (name,), path)

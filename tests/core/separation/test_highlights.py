@@ -32,12 +32,15 @@ def test_highlights_agree_with_brute_force(size, arrows, arcs):
         assert (found.kinds, found.complete) == (by_brute_force(study, conditioned), True), seed
 
 
+def mediators(seed):
+    rng = random.Random(seed)
+    order = ["X", *"ABCDEF", "Y", "K"]
+    return sketch(" ".join([*order, *(f"{a}->{b}" for a, b in combinations(order, 2) if rng.random() < 0.35)])).study
+
+
 def test_paths_that_turn_among_the_mediators_agree_with_brute_force():
     for seed in range(600):
-        rng = random.Random(seed)
-        order = ["X", *"ABCDEF", "Y", "K"]
-        links = [f"{a}->{b}" for a, b in combinations(order, 2) if rng.random() < 0.35]
-        study = sketch(" ".join([*order, *links])).study
+        study = mediators(seed)
         assert highlights(study, ["K"], 0).kinds == by_brute_force(study, ["K"]), seed
 
 
@@ -79,15 +82,17 @@ def test_a_diagram_with_countless_paths_is_lit_exactly():
 def test_out_of_work_it_says_so_and_lights_nothing_wrongly(monkeypatch):
     monkeypatch.setattr(module, "WORK_LIMIT", 0)
     cut_short = 0
-    for seed in range(300):
+    for seed in range(600):
         rng = random.Random(seed)
-        study = random_document(rng, 7).study
-        conditioned = rng.sample(study.diagram.order, 2)
+        study = mediators(seed) if seed % 3 else random_document(rng, 7).study
+        conditioned = ["K"] if seed % 3 else rng.sample(study.diagram.order, 2)
         found = highlights(study, conditioned, 0)
         paths = [(path, kind) for path, kind, is_open in classified_paths(study, conditioned, 0) if is_open]
         assert set(found.kinds.items()) <= {(link, kind) for path, kind in paths for link in path.links}, seed
         whole = {kind for path, kind in paths if set(path.links) <= set(found.kinds)}
         assert whole == {kind for _, kind in paths}, seed
+        biasing = [{found.kinds[link] for link in path.links} for path, kind in paths if kind == "biasing"]
+        assert not biasing or {"biasing"} in biasing, seed
         assert not found.complete or found.kinds == by_brute_force(study, conditioned), seed
         cut_short += not found.complete
     assert cut_short
