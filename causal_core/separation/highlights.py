@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from causal_core.diagram import Link
-from causal_core.graph import members
+from causal_core.graph import NodeSet, members
 from causal_core.separation.independence import Independence
 from causal_core.separation.open_links import OpenLinks
 from causal_core.separation.passage import Kind, Passage, Sample
@@ -70,10 +70,10 @@ def _generalising(sample: Sample) -> tuple[list[Link], bool]:
 
 
 def _turning_path(passage: Passage) -> Path | None:
-    """One open path that starts along the arrows and then turns. It tries each arrow once as the last before the turn."""
+    """One open path that starts along the arrows and then turns. Each arrow is tried once before a turn."""
     graph = passage.graph
     inner = passage.opening & ~passage.sources
-    waiting = [((v,), passage.sources) for v in members(passage.sources)]
+    waiting: list[tuple[tuple[int, ...], NodeSet]] = [((v,), passage.sources) for v in members(passage.sources)]
     expanded, work = 0, 0
     while waiting and work < _MAX_WAVES:
         start, behind = waiting.pop()

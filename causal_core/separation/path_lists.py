@@ -64,7 +64,9 @@ def _explained(paths: Iterable[Path], passage: Passage, kind: Kind) -> Iterator[
 def _blocked(passage: Passage, kind: Kind) -> Iterator[ExplainedPath]:
     graph = passage.graph
     closed = members(graph.nodes & ~passage.opening & ~passage.sources)
-    if not passage.blocking and not any(graph.parents[v].bit_count() + graph.spouses[v].bit_count() > 1 for v in closed):
+    if not passage.blocking and not any(
+        graph.parents[v].bit_count() + graph.spouses[v].bit_count() > 1 for v in closed
+    ):
         return
     unblocked = structs.replace(passage, blocking=0, opening=graph.nodes)
     paths = _directed_paths(unblocked, passage.blocking) if kind == "causal" else _paths(unblocked, kind)

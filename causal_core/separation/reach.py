@@ -36,7 +36,9 @@ def open_path(graph: Graph, sources: NodeSet, targets: NodeSet, given: NodeSet =
     return first_path(graph, waves(graph, sources, given, colliders), targets, given, colliders)
 
 
-def first_path(graph: Graph, spread: Iterable[Wave], targets: NodeSet, given: NodeSet, colliders: NodeSet) -> Path | None:
+def first_path(
+    graph: Graph, spread: Iterable[Wave], targets: NodeSet, given: NodeSet, colliders: NodeSet
+) -> Path | None:
     """The way by which `waves`, run with the same `given` and `colliders`, first reaches a target."""
     earlier: list[Wave] = []
     for by_tail, by_head in spread:

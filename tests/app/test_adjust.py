@@ -54,14 +54,14 @@ def test_running_out_of_time_is_not_taken_for_no_set(adjust):
 
 
 def test_people_get_the_formula_and_the_data_that_other_sets_lack(adjust):
-    text = adjust(FIGURES["4D"], options=())
+    text = adjust(sketch("A->X->Y A->B->Y", data=[{"measured": ["X", "Y", "A"]}]), options=())
     assert text.startswith("P(Y | do(X)): 1 minimal adjustment set.")
     supported, lacking = text.split("With more data")
     assert "Σ" in supported
-    assert "Needs Z2 measured in" in lacking
+    assert "Needs B measured in" in lacking
 
 
 def test_bad_input_gets_one_message(adjust):
     assert "no question" in adjust(sketch("A->B"), status=2)
-    assert "Study 2" in adjust(sketch("X->Y"), sketch("A->B"), status=2)
+    assert "study 2" in adjust(sketch("X->Y"), sketch("A->B"), status=2)
     assert "--limit" in adjust(MANY, options=("--limit", "0"), status=2)

@@ -35,7 +35,7 @@ def text(view, document, **state):
         (sketch("X->Y"), "", "No adjustment is needed."),
         (sketch("X->Y", selection={"S": ["Y"]}), "", "An unadjusted estimate is biased. The generalising path S ← Y"),
         (sketch("U->X->Y U->Y", latent=["U"]), "U", "You can’t adjust for U."),
-        (FIGURES["4D without census"], "W2 Z3", "needs more data. Needs unbiased data on W2"),
+        (FIGURES["4D without census"], "W2 Z3", "needs more data. Needs unbiased data on Z3 and W2"),
     ],
 )
 def test_the_conditioned_line(document, conditioned, line):
@@ -86,7 +86,11 @@ def test_any_study_is_drawn_with_any_options_even_stale_ones():
         document = random_document(rng, 6, arcs=0.05)
         document = replace(document, conditioned=tuple(rng.sample(document.diagram.order, 2)))
         names = [*document.diagram.nodes, "deleted"]
-        options = {"shown": True, "listing": rng.choice(["minimal", "smallest", "optimal", "all"]), "direct": seed % 3 < 1}
+        options = {
+            "shown": True,
+            "listing": rng.choice(["minimal", "smallest", "optimal", "all"]),
+            "direct": seed % 3 < 1,
+        }
         options |= {"required": rng.sample(names, 1), "excluded": rng.sample(names, 1), "slot": "required"}
         test = {"shown": True, "slot": "left", "name": rng.choice(names)}
         test |= {slot: rng.sample(names, 2) for slot in ("left", "right", "given")}

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from causal_canvas.commands.questions import load_questions
 from causal_core.criteria.adjustment_sets import AdjustmentSets
 from causal_core.criteria.adjustment_words import describe_data, why_no_supported_set
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.errors import StudyError
-from causal_core.formats.files import load_all
+from causal_core.formats.answer_text import formula_text
 from causal_core.formula.printing import to_text
 from causal_core.formula.tree import Term
 from causal_core.limits import Budget
@@ -25,9 +26,7 @@ _LACKING_SHOWN = 5
 def run(arguments: Namespace) -> None:
     if arguments.limit < 1:
         raise StudyError("--limit must be 1 or more.")
-    documents = load_all(arguments.file)
-    for document in documents:
-        document.study.require_question()
+    documents = load_questions(arguments.file)
     for number, document in enumerate(documents, start=1):
         sets = AdjustmentSets(document.study, deadline=Budget(arguments.seconds).start())
         found, end = split(limited(sets.minimal(), arguments.limit))
@@ -80,5 +79,5 @@ def _described(document: Document, sets: AdjustmentSets, names: Names) -> Iterat
     adjustment = sets.judge(names)
     yield f"\n  {{{', '.join(names)}}}"
     if adjustment.formula is not None:
-        yield f"    {to_text(adjustment.formula, document.dataset_names, document.query.variables)}"
+        yield f"    {formula_text(document, adjustment.formula)}"
     yield f"    {describe_data(adjustment, document.query, document.dataset_names)}"

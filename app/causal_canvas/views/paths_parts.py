@@ -62,7 +62,9 @@ def capped(count: int) -> int:
     return max(FEW, min(count, MOST))
 
 
-def list_footer(count: int, end: End | None, things: str, showing: Callable[[int], ViewState], few: int = FEW) -> h.Node:
+def list_footer(
+    count: int, end: End | None, things: str, showing: Callable[[int], ViewState], few: int = FEW
+) -> h.Node:
     """Says whether a list of `count` is still growing or was cut, and lengthens or shortens it."""
     if end is None:
         return working(f"Looking for {'more ' * bool(count)}{things}…")
