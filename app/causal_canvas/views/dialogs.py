@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import htpy as h
 
-from causal_canvas.views import examples, library, share, text
+from causal_canvas.views import examples, export, library, share, text
 from causal_canvas.views.context import Context, View
 from causal_canvas.views.html import act
 from causal_canvas.views.icons import icon_button
@@ -12,7 +12,7 @@ from causal_canvas.views.state import Dialog, OpenDialog, TextPane
 
 _DIALOGS: dict[Dialog, tuple[str, View]] = {
     "examples": ("Examples", examples.render),
-    "export": ("Export", lambda context: __import__("causal_canvas.views.export").views.export.render(context)),
+    "export": ("Export", export.render),
     "share": ("Share", share.render),
     "library": ("Open a study", library.render),
 }

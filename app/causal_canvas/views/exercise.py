@@ -10,7 +10,7 @@ from causal_canvas.requests.teaching import ExploreExercise
 from causal_canvas.views import by_hand
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import act, button
-from causal_canvas.views.tasks import blocking, recoverable
+from causal_canvas.views.tasks import blocking, collecting, recoverable
 from causal_core.annotations import Practice, Task
 from causal_core.formats.study_file import to_study_file
 from causal_core.teaching.practice import practice_exercise
@@ -41,7 +41,7 @@ def heading(context: Context, task: Task) -> h.Node:
 
 def render(context: Context, task: Task) -> h.Node:
     practice = context.document.lesson.practice
-    view = {"block": blocking, "recoverable": recoverable, "collect": recoverable, "derive": by_hand}[task]
+    view = {"block": blocking, "recoverable": recoverable, "collect": collecting, "derive": by_hand}[task]
     return h.div(".stack.exercise")[
         view.render(context),
         h.footer(".stack")[

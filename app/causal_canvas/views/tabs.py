@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from importlib.util import find_spec
-
 import htpy as h
 
-from causal_canvas.views.context import Context
+from causal_canvas.views import by_hand, design, implications, numbers, paths, why
+from causal_canvas.views.context import Context, View
 from causal_canvas.views.html import act, toggle
 from causal_canvas.views.state import OpenTab, Tab
 
@@ -18,12 +16,19 @@ _TABS: dict[Tab, str] = {
     "numbers": "Numbers",
     "implications": "Implications",
 }
+_VIEWS: dict[Tab, View] = {
+    "paths": paths.render,
+    "why": why.render,
+    "by_hand": by_hand.render,
+    "design": design.render,
+    "numbers": numbers.render,
+    "implications": implications.render,
+}
 
 
 def render(context: Context) -> h.Node:
     shown = context.state(OpenTab).tab
     current = "why" if shown == "by_hand" else shown
-    module = f"causal_canvas.views.{shown}"
     return [
         h.div(".tabs", role="tablist")[
             [
@@ -36,7 +41,7 @@ def render(context: Context) -> h.Node:
         ],
         h.div(".stack", {"role": "tabpanel", "id": f"panel-{shown}", "aria-labelledby": f"tab-{current}"})[
             current == "why" and context.study.has_question and _ways_to_why(shown),
-            find_spec(module) and import_module(module).render(context),
+            _VIEWS[shown](context),
         ],
     ]
 
