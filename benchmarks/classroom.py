@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -15,3 +16,14 @@ def class_study(rng: Random, size: int = 30) -> dict[str, Any]:
     for place, name in enumerate(order[2:], start=2):
         edges |= {(cause, name) for cause in rng.sample(order[max(1, place - 8) : place], min(2, place - 1))}
     return {"nodes": order, "edges": sorted(edges), "query": {"outcomes": ["Y"], "do": ["X"]}}
+
+
+def hard_study(rng: Random, size: int = 30) -> dict[str, Any]:
+    """A dense diagram and six partial datasets, none with both X and Y. The solver mostly uses all its time."""
+    between = ["Z", *(f"V{number}" for number in range(size - 3))]
+    order = ["X", *between, "Y"]
+    skips = [(a, b) for place, a in enumerate(order) for b in order[place + 2 : place + 5] if rng.random() < 0.6]
+    arcs = [(a, b) for place, a in enumerate(between) for b in order[place + 3 :] if rng.random() < 0.03]
+    data = [{"measured": [name for name in order if name != left and rng.random() < 0.5]} for left in "XYXYXY"]
+    query = {"outcomes": ["Y"], "do": ["X"]}
+    return {"nodes": order, "edges": [*pairwise(order), *skips], "bidirected": arcs, "data": data, "query": query}

@@ -80,6 +80,10 @@ def test_visitors_see_only_their_own_work(server):
     talk(server, conversation)
 
 
+def test_starting_prints_only_the_address(server):
+    assert server.output.splitlines() == [f"Causal Canvas is running at {server.url}", "Press Ctrl+C to stop."]
+
+
 def test_only_loopback_is_listened_on(server):
     listening = [c for c in psutil.Process(server.process.pid).net_connections() if c.status == psutil.CONN_LISTEN]
     assert [connection.laddr.ip for connection in listening] == ["127.0.0.1"]

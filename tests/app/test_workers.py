@@ -1,5 +1,6 @@
 import asyncio
 import os
+from inspect import signature
 
 import psutil
 import pytest
@@ -22,10 +23,12 @@ def with_pool(*arguments, **options):
 
     def decorate(test):
         def run(tmp_path):
+            folder = [tmp_path] if "folder" in signature(test).parameters else []
+
             async def main():
                 pool = Pool(*arguments, **options)
                 try:
-                    await asyncio.wait_for(test(lambda: Visitor(pool), tmp_path), PATIENCE_SECONDS)
+                    await asyncio.wait_for(test(lambda: Visitor(pool), *folder), PATIENCE_SECONDS)
                 finally:
                     pool.close()
 
@@ -76,7 +79,7 @@ async def ended(pid):
 
 
 @with_pool()
-async def test_a_value_is_computed_in_another_process(visitor, _):
+async def test_a_value_is_computed_in_another_process(visitor):
     ann = visitor()
     assert ann.draw(value(jobs.process_id, 1)).value is None
     result = await ann.until(value(jobs.process_id, 1))
@@ -93,7 +96,7 @@ async def test_visitors_share_one_computation(visitor, folder):
 
 
 @with_pool(NEVER_SLOW, cache_bytes=2_000)
-async def test_the_cache_forgets_what_was_used_longest_ago(visitor, _):
+async def test_the_cache_forgets_what_was_used_longest_ago(visitor):
     ann = visitor()
     for label in range(60):
         await ann.until(value(jobs.process_id, label))
@@ -111,7 +114,7 @@ async def test_items_arrive_before_the_stream_ends(visitor, folder):
 
 
 @with_pool(SOON_SLOW)
-async def test_work_ends_when_its_last_watcher_leaves(visitor, _):
+async def test_work_ends_when_its_last_watcher_leaves(visitor):
     ann, bob, view = visitor(), visitor(), stream(jobs.spin, 1)
     pid = await ann.first_item(view)
     bob.draw(view)
@@ -135,7 +138,7 @@ async def test_cancelling_quick_work_keeps_its_process_and_skips_what_was_waitin
 
 
 @with_pool(SOON_SLOW)
-async def test_stopping_keeps_what_has_arrived_and_going_on_starts_again(visitor, _):
+async def test_stopping_keeps_what_has_arrived_and_going_on_starts_again(visitor):
     ann = visitor()
     pid = await ann.first_item(stream(jobs.spin, 1))
     ann.draw(stream(jobs.spin, 1, stopped=True))
@@ -146,7 +149,7 @@ async def test_stopping_keeps_what_has_arrived_and_going_on_starts_again(visitor
 
 
 @with_pool(SOON_SLOW)
-async def test_endless_searches_do_not_hold_up_quick_work(visitor, _):
+async def test_endless_searches_do_not_hold_up_quick_work(visitor):
     for label in range(4):
         visitor().draw(stream(jobs.spin, label))
     assert (await visitor().until(value(jobs.process_id, 1))).state == "done"
@@ -167,7 +170,7 @@ async def test_a_visitor_with_many_jobs_waits_behind_one_with_none(visitor, fold
 
 
 @with_pool(SOON_SLOW)
-async def test_work_is_ended_at_its_time_limit(visitor, _):
+async def test_work_is_ended_at_its_time_limit(visitor):
     result = await visitor().until(stream(jobs.spin, 1, seconds=0.2))
     assert (result.state, result.problem) == ("failed", "This took longer than its limit of 0.2 seconds.")
 
@@ -206,7 +209,7 @@ async def test_a_killed_worker_is_replaced_and_its_work_redone(visitor, folder):
 
 
 @with_pool()
-async def test_failures_are_put_into_words_and_not_shared(visitor, _):
+async def test_failures_are_put_into_words_and_not_shared(visitor):
     ann = visitor()
     assert (await ann.until(value(jobs.refuse))).problem == "No such thing."
     assert ann.draw(value(jobs.refuse)).state == "failed"
@@ -216,7 +219,7 @@ async def test_failures_are_put_into_words_and_not_shared(visitor, _):
 
 
 @with_pool()
-async def test_a_request_takes_unhashable_arguments(visitor, _):
+async def test_a_request_takes_unhashable_arguments(visitor):
     pool = visitor().pool
     assert await pool.run(sorted, [2, 1], seconds=PATIENT) == [1, 2]
     with pytest.raises(StudyError, match="No such thing"):

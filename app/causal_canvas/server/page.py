@@ -7,6 +7,7 @@ reconnect at any time, to any replica.
 from __future__ import annotations
 
 import gzip
+import logging
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -70,6 +71,8 @@ def _page(scripts: list[str], font_urls: dict[str, str]) -> str:
     editor = EditorComponent(font_urls=font_urls, socket_url=SOCKET_PATH, sizing_mode="stretch_both", margin=0)
     model = editor.get_root()
     model.update(stylesheets=styles())  # Without Panel's own, which it would fetch from another host.
+    # Bokeh warns that this page has no Python callbacks. It needs none, having its own websocket.
+    logging.getLogger("bokeh.embed.util").setLevel(logging.ERROR)
     script, place = components(model)
     head = h.head[
         h.meta(charset="utf-8"),

@@ -79,18 +79,23 @@ class Tab:
         while True:
             await self._woken.wait()
             self._woken.clear()
-            ordered = bool(self._inbox)
             while self._inbox:
                 await self._obey(*self._inbox.popleft())
                 await asyncio.sleep(0)  # Other tabs' turn.
             if self._changed:
-                await self._draw()
-                await self._await_results(GRACE_SECONDS)
-            if self._wishes.outdated:
+                await self._draw_with_grace()
+            elif self._wishes.outdated:
                 await self._draw()
             await self._flush()
-            if not ordered:
-                await self._await_results(STREAM_SECONDS)
+            await self._await_results(STREAM_SECONDS)
+
+    async def _draw_with_grace(self) -> None:
+        await self._draw()
+        start = monotonic()
+        await self._await_results(GRACE_SECONDS)
+        busy = monotonic() - start > 2 * GRACE_SECONDS  # Then a drawing of half the results isn't worth its time.
+        if self._wishes.outdated and not (busy and self._wishes.working):
+            await self._draw()
 
     async def _await_results(self, seconds: float) -> None:
         """Returns early when all analyses have finished, or the page has more to say."""
