@@ -8,10 +8,11 @@ from causal_canvas.edits.datasets import SwitchDataset
 from causal_canvas.edits.usual_designs import DESIGNS, AddDataset, missing_for
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views import card_editor
-from causal_canvas.views.html import act, button, chips, dataset_colour, listed, section, spot
+from causal_canvas.views.html import act, button, chips, dataset_colour, listed, remembered, section, spot
 from causal_canvas.views.icons import icon
 from causal_canvas.views.state import Marking
 from causal_core.annotations import Card
+from causal_core.diagram import Names
 from causal_core.document import Document
 
 _MOST_CHIPS = 10
@@ -44,8 +45,13 @@ def describe(card: Card) -> str:
 
 
 def _card(document: Document, index: int, *, editable: bool = True) -> h.Node:
-    card, name = document.cards[index], document.dataset_names[index]
-    squares = (document.diagram.squares[card.population],) if card.population else ()
+    card, diagram = document.cards[index], document.diagram
+    squares = (diagram.squares[card.population],) if card.population else ()
+    return _drawn_card(card, document.dataset_names[index], index, squares, diagram.observed, editable)
+
+
+@remembered
+def _drawn_card(card: Card, name: str, index: int, squares: Names, observed: Names, editable: bool) -> h.Node:
     lit = spot(Spotlight((*card.covered, *card.selected, *squares), caption=name))
     state = {"role": "switch", "aria-checked": str(card.enabled).lower(), "aria-label": f"Use {name}"}
     head = [
@@ -56,17 +62,17 @@ def _card(document: Document, index: int, *, editable: bool = True) -> h.Node:
     return h.div(classes, dataset_colour(index), lit)[
         h.div(".row.spread")[head if editable else h.strong[name]],
         h.p(".muted")[describe(card)],
-        _measured(document, card),
+        _measured(card, observed),
     ]
 
 
-def _measured(document: Document, card: Card) -> h.Node:
+def _measured(card: Card, observed: Names) -> h.Node:
     if not card.measured:
         return h.p(".muted")["Nothing is measured yet."]
     if len(card.measured) <= _MOST_CHIPS:
         return chips(card.measured)
     covered = set(card.covered)
-    lacking = [name for name in document.diagram.observed if name not in covered]
+    lacking = [name for name in observed if name not in covered]
     if not lacking:
         return chips([f"All {len(covered)} variables"])
     if len(lacking) < _MOST_CHIPS:

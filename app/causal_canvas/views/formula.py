@@ -12,7 +12,7 @@ from typing import TypeAlias
 import htpy as h
 from markupsafe import Markup
 
-from causal_canvas.views.html import dataset_colour
+from causal_canvas.views.html import dataset_colour, remembered
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formula.printing import Spelling, Symbol, source_name, spell, to_text
@@ -21,12 +21,19 @@ from causal_core.formula.tree import Formula, Term
 Wrap: TypeAlias = Callable[[Term, h.Node], h.Node]
 
 
-def typeset(formula: Formula, document: Document, outer: Iterable[str] = (), wrap: Wrap | None = None) -> h.Element:
+def typeset(formula: Formula, document: Document, outer: Iterable[str] = (), wrap: Wrap | None = None) -> h.Node:
     """Each factor that is read from a dataset bears its colour and name. `wrap` may dress each term further."""
-    names, outer = document.dataset_names, tuple(outer)
+    arguments = formula, document.dataset_names, tuple(outer)
+    return _typeset(*arguments, wrap) if wrap else _remembered_typeset(*arguments, None)
+
+
+def _typeset(formula: Formula, names: Names, outer: Names, wrap: Wrap | None) -> h.Node:
     body = spell(formula, _Html(names, wrap), outer)
     described = {"role": "group" if wrap else "math", "aria-label": to_text(formula, names, outer)}
     return h.span(".formula", described, dir="ltr")[body]
+
+
+_remembered_typeset = remembered(_typeset)
 
 
 @dataclass(frozen=True)

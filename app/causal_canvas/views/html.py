@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any, Literal, ParamSpec, TypeAlias, cast
 
 import htpy as h
 import msgspec
+from markupsafe import Markup
 
 from causal_canvas.edits import Edit
 from causal_canvas.requests import Request
@@ -18,6 +20,18 @@ Command: TypeAlias = Literal["new", "open", "undo", "redo", "theme", "copy_link"
 """What the page does without the server."""
 Action: TypeAlias = Edit | Request | ViewState | Command
 Attributes: TypeAlias = Mapping[str, str | int | bool | None]
+
+_Arguments = ParamSpec("_Arguments")
+
+
+def remembered(part: Callable[_Arguments, h.Node]) -> Callable[_Arguments, Markup]:
+    """Keeps the HTML of a part whose arguments are hashable. Most of a page is the same from one edit to the next."""
+
+    @lru_cache(maxsize=512)
+    def drawn(*arguments: Any, **options: Any) -> Markup:
+        return Markup(h.fragment[part(*arguments, **options)])
+
+    return cast("Callable[_Arguments, Markup]", drawn)
 
 
 def act(*actions: Action) -> Attributes:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import htpy as h
 
+from causal_canvas.views.html import remembered
 from causal_core.annotations import Lesson
 
 
+@remembered
 def render(lesson: Lesson) -> h.Node:
     return (
         bool(lesson.text or lesson.try_this)

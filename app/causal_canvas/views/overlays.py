@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from causal_canvas.views.context import Context
 from causal_canvas.views.glossary import term
-from causal_canvas.views.html import bind
+from causal_canvas.views.html import bind, remembered
 from causal_canvas.views.state import Described
+from causal_core.diagram import Names
 
 _KEYS = {
     "causal": term("causal path"),
@@ -32,24 +33,32 @@ _MARKS = [
 
 
 def strip(context: Context) -> h.Node:
-    names, enabled = context.document.dataset_names, context.study.datasets
     if not context.study.has_question:
         return None
     if context.dataset is None:
         return h.span["No dataset covers the question: paths as in the target population"]
-    if len(enabled) == 1:
-        choice: h.Node = h.strong(dir="auto")[names[context.dataset]]
-    else:
-        choice = h.select({"aria-label": "Dataset that the paths describe"}, bind(Described(), "dataset"))[
-            [h.option(value=index, selected=index == context.dataset)[names[index]] for index in enabled]
-        ]
+    choice = _choice(context.document.dataset_names, tuple(context.study.datasets), context.dataset)
     partial = not context.highlights.complete and h.span["· The diagram is so tangled that more paths may be open."]
     return [h.span["Paths as they are in"], choice, partial]
 
 
+@remembered
+def _choice(names: Names, enabled: tuple[int, ...], described: int) -> h.Node:
+    if len(enabled) == 1:
+        return h.strong(dir="auto")[names[described]]
+    return h.select({"aria-label": "Dataset that the paths describe"}, bind(Described(), "dataset"))[
+        [h.option(value=index, selected=index == described)[names[index]] for index in enabled]
+    ]
+
+
 def legend(context: Context) -> h.Node:
     present = set(context.highlights.kinds.values())
-    return [h.span(".legend-key")[_SAMPLE.format(kind), label] for kind, label in _KEYS.items() if kind in present]
+    return [_key(kind) for kind in _KEYS if kind in present]
+
+
+@remembered
+def _key(kind: str) -> h.Node:
+    return h.span(".legend-key")[_SAMPLE.format(kind), _KEYS[kind]]
 
 
 def guidance(context: Context) -> h.Node:

@@ -9,7 +9,7 @@ from causal_canvas.edits.roles import SetRole, holders
 from causal_canvas.views.chooser import chooser
 from causal_canvas.views.context import Context
 from causal_canvas.views.formula import typeset
-from causal_canvas.views.html import act, bind, button, chips, listed, section, tick
+from causal_canvas.views.html import act, bind, button, chips, listed, remembered, section, tick
 from causal_canvas.views.state import Marking
 from causal_core.data import Query
 from causal_core.diagram import Names
@@ -26,24 +26,17 @@ _PROMPTS: dict[Part, str] = {
 def render(document: Document, part: Part | None) -> h.Node:
     """`part` is the one whose variables are being chosen."""
     query = document.query
-    effect = bool(query.do) or not query.outcomes or part == "treatment"
-    sentence = [
-        effect and [h.span["Effect of"], _slot(query.do, "treatment", part, "treatment")],
-        h.span["on" if effect else "Distribution of"],
-        _slot(query.outcomes, "outcome", part, "outcome"),
-        bool(query.given) and [h.span["within levels of"], _slot(query.given, "given", part, "variable")],
-    ]
-    more = [
-        not effect and button("+ treatment", act(Marking(question="treatment")), kind="link"),
-        not query.given and button("+ within levels of", act(Marking(question="given")), kind="link"),
-    ]
     return section(
         "Question",
         h.div(".card.question.stack")[
-            h.div(".sentence")[sentence],
+            _sentence(query, part),
             part and _choose(document, part),
-            bool(query.outcomes) and typeset(Term.asked(query), document),
-            bool(query.outcomes) and [h.div(".row.more")[more], _about_selected(document)],
+            bool(query.outcomes)
+            and [
+                typeset(Term.asked(query), document),
+                _refinements(query, document.diagram.indicators, part),
+                _moving_target(document, query),
+            ],
         ],
     )
 
@@ -65,12 +58,23 @@ def fixed(context: Context) -> h.Node:
     )
 
 
-def _slot(names: Names, part: Part, open_part: Part | None, blank: str) -> h.Node:
+@remembered
+def _sentence(query: Query, part: Part | None) -> h.Node:
+    effect = bool(query.do) or not query.outcomes or part == "treatment"
+    return h.div(".sentence")[
+        effect and [h.span["Effect of"], _slot(query.do, "treatment", part)],
+        h.span["on" if effect else "Distribution of"],
+        _slot(query.outcomes, "outcome", part),
+        bool(query.given) and [h.span["within levels of"], _slot(query.given, "given", part)],
+    ]
+
+
+def _slot(names: Names, part: Part, open_part: Part | None) -> h.Node:
     opened = part == open_part
     opening = act(Marking() if opened else Marking(question=part))
     state = {"type": "button", "aria-expanded": str(opened).lower()}
     if not names:
-        return h.button(".chip.add", state, opening)[f"+ {blank}"]
+        return h.button(".chip.add", state, opening)[f"+ {part}"]
     return [h.button(".chip", state, opening, dir="auto")[name] for name in names]
 
 
@@ -81,18 +85,19 @@ def _choose(document: Document, part: Part) -> h.Node:
     ]
 
 
-def _about_selected(document: Document) -> h.Node:
-    query = document.query
-    several = len(document.diagram.indicators) > 1
-    ticks = [
-        tick(
-            f"Only those selected by “{name}”" if several else "Only those selected",
-            name in query.selected,
-            bind(SetRole(name, "selected"), "on"),
-        )
-        for name in document.diagram.indicators
+@remembered
+def _refinements(query: Query, indicators: Names, part: Part | None) -> h.Node:
+    more = [
+        not query.do and part != "treatment" and button("+ treatment", act(Marking(question="treatment")), kind="link"),
+        not query.given and button("+ within levels of", act(Marking(question="given")), kind="link"),
     ]
-    return [ticks, _moving_target(document, query)]
+    labels = {
+        name: f"Only those selected by “{name}”" if indicators[1:] else "Only those selected" for name in indicators
+    }
+    return [
+        any(more) and h.div(".row")[more],
+        [tick(label, name in query.selected, bind(SetRole(name, "selected"), "on")) for name, label in labels.items()],
+    ]
 
 
 def _moving_target(document: Document, query: Query) -> h.Node:

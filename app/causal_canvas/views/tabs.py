@@ -6,7 +6,7 @@ import htpy as h
 
 from causal_canvas.views import by_hand, design, implications, numbers, paths, why
 from causal_canvas.views.context import Context, View
-from causal_canvas.views.html import act, toggle
+from causal_canvas.views.html import act, remembered, toggle
 from causal_canvas.views.state import OpenTab, Tab
 
 _TABS: dict[Tab, str] = {
@@ -30,15 +30,7 @@ def render(context: Context) -> h.Node:
     shown = context.state(OpenTab).tab
     current = "why" if shown == "by_hand" else shown
     return [
-        h.div(".tabs", role="tablist")[
-            [
-                h.button(
-                    {"type": "button", "role": "tab", "id": f"tab-{tab}", "aria-selected": str(tab == current).lower()},
-                    act(OpenTab(tab)),
-                )[label]
-                for tab, label in _TABS.items()
-            ]
-        ],
+        _tab_list(current),
         h.div(".stack", {"role": "tabpanel", "id": f"panel-{shown}", "aria-labelledby": f"tab-{current}"})[
             current == "why" and context.study.has_question and _ways_to_why(shown),
             _VIEWS[shown](context),
@@ -46,6 +38,20 @@ def render(context: Context) -> h.Node:
     ]
 
 
+@remembered
+def _tab_list(current: Tab) -> h.Node:
+    return h.div(".tabs", role="tablist")[
+        [
+            h.button(
+                {"type": "button", "role": "tab", "id": f"tab-{tab}", "aria-selected": str(tab == current).lower()},
+                act(OpenTab(tab)),
+            )[label]
+            for tab, label in _TABS.items()
+        ]
+    ]
+
+
+@remembered
 def _ways_to_why(shown: Tab) -> h.Node:
     return h.div(".segmented")[
         toggle("Read the proof", shown == "why", OpenTab("why")),

@@ -5,11 +5,12 @@ from __future__ import annotations
 import htpy as h
 
 from causal_canvas.edits.titles import SetTitle
-from causal_canvas.views.html import act, bind, button, toggle
+from causal_canvas.views.html import act, bind, button, remembered, toggle
 from causal_canvas.views.icons import icon_button
 from causal_canvas.views.state import OpenDialog, Presenting, TextPane
 
 
+@remembered
 def render(title: str, text_shown: bool, exercise: bool) -> h.Node:
     named = {"aria-label": "Title of the study", "placeholder": "Untitled study", "maxlength": 200, "dir": "auto"}
     editing = [
