@@ -12,23 +12,26 @@ import numpy as np
 from causal_core.formula.tree import Term
 from causal_core.limits import Deadline
 from causal_core.models.checking import data_terms, refutes
+from causal_core.models.estimators import true_effect
 from causal_core.models.fitting import PairFit
 from causal_core.models.model import Mechanism, Model, build_model, hidden_causes
-from causal_core.models.obstruction import obstructions
+from causal_core.models.obstruction import obstructions, with_causal_path
 from causal_core.models.tables import Array, TooWideError
 from causal_core.study import Study
 
 # The gap to aim for, and the least probability. Plain, distant worlds convince best, so they come first.
 _AIMS = ((0.25, 0.02), (0.1, 0.01), (0.03, 0.002), (0.005, 0.0005))
+_EFFECT_AIMS = ((0.3, 0.05), (0.3, 0.05), (0.2, 0.03), (0.2, 0.03), (0.1, 0.02), (0.1, 0.02))
 _MOST_VISITS = 16
 
 
 @dataclass(frozen=True, eq=False)
 class Counterexample:
-    """Two models of the whole diagram. Outside the `obstruction`, every variable is a coin."""
+    """Two models of the whole diagram. Outside `part`, which holds the `obstruction`, every variable is a coin."""
 
     models: tuple[Model, Model]
     obstruction: Study
+    part: Study
 
 
 def find_counterexample(study: Study, deadline: Deadline) -> Counterexample | None:
@@ -43,9 +46,30 @@ def find_counterexample(study: Study, deadline: Deadline) -> Counterexample | No
             continue
         levels = _levels(obstruction, visits[obstruction], rng)
         with suppress(TooWideError):
-            if found := _fit(study, obstruction, levels, rng, deadline):
-                return found
+            template = build_model(obstruction.diagram, levels, np.ones)
+            problem = PairFit(template, data_terms(obstruction), Term.asked(obstruction.query))
+            for gap, floor in _AIMS:
+                pair = problem.fit(_start(template, rng), gap, floor, deadline)
+                if models := _checked(pair, obstruction, study):
+                    return Counterexample(models, obstruction, obstruction)
     return None
+
+
+def with_different_effects(study: Study, found: Counterexample, deadline: Deadline) -> Counterexample:
+    """The counterexample refitted, if it can be, so that the worlds plainly disagree on what the treatment does.
+
+    A minimal obstruction often leaves the treatment out, and then it does nothing in either world.
+    """
+    part, rng = with_causal_path(found.obstruction, study), np.random.default_rng(0)
+    with suppress(TooWideError):
+        template = build_model(part.diagram, {}, np.ones)
+        problem = PairFit(template, data_terms(part), Term.asked(part.query), on_effect=True)
+        for gap, floor in _EFFECT_AIMS if part.query.do else ():
+            if models := _checked(problem.fit(rng.normal(0, 1, (2, problem.size)), gap, floor, deadline), part, study):
+                one, other = (true_effect(model, part.query) for model in models)
+                if abs(one - other) > gap / 2:
+                    return Counterexample(models, found.obstruction, part)
+    return found
 
 
 def counterexample_json(counterexample: Counterexample) -> list[list[dict[str, Any]]]:
@@ -81,24 +105,18 @@ def _start(template: Model, rng: np.random.Generator) -> Array:
     return rng.normal(rng.choice([0, 4, 4, 4]) * parity, 1, (2, len(parity)))
 
 
-def _fit(
-    study: Study, obstruction: Study, levels: dict[str, int], rng: np.random.Generator, deadline: Deadline
-) -> Counterexample | None:
-    template = build_model(obstruction.diagram, levels, np.ones)
-    problem = PairFit(template, data_terms(obstruction), Term.asked(obstruction.query))
-    for gap, floor in _AIMS:
-        pair = problem.fit(_start(template, rng), gap, floor, deadline)
-        if pair is not None:
-            one, other = (_extended(model, obstruction, study) for model in pair)
-            if refutes(study, one, other):
-                return Counterexample((one, other), obstruction)
-    return None
+def _checked(pair: tuple[Model, Model] | None, part: Study, study: Study) -> tuple[Model, Model] | None:
+    """A fitted pair as models of the whole diagram, if they refute the study."""
+    if pair is None:
+        return None
+    one, other = (_extended(model, part, study) for model in pair)
+    return (one, other) if refutes(study, one, other) else None
 
 
-def _extended(model: Model, obstruction: Study, study: Study) -> Model:
-    """The obstruction's model as one of the whole diagram."""
+def _extended(model: Model, part: Study, study: Study) -> Model:
+    """The part's model as one of the whole diagram."""
     whole = hidden_causes(study.diagram)
-    names = {name: whole[arc] for arc, name in hidden_causes(obstruction.diagram).items()}
+    names = {name: whole[arc] for arc, name in hidden_causes(part.diagram).items()}
     fitted = (
         Mechanism(names.get(m.node, m.node), tuple(names.get(p, p) for p in m.parents), m.table, m.population)
         for m in model.mechanisms
@@ -107,6 +125,6 @@ def _extended(model: Model, obstruction: Study, study: Study) -> Model:
     coins = (
         Mechanism(name, (), np.array([0.001, 0.999] if name in study.query.outcomes else [0.5, 0.5]))
         for name in study.diagram.order
-        if name not in obstruction.diagram.order
+        if name not in part.diagram.order
     )
     return Model((*coins, *fitted))

@@ -26,10 +26,19 @@ _Residuals: TypeAlias = Callable[[Array], tuple[Array, Callable[[], Array]]]
 
 
 class PairFit:
-    """The least-squares problem for two models shaped like `template`. Parameters are logits, one row a model."""
+    """The least-squares problem for two models shaped like `template`. Parameters are logits, one row a model.
 
-    def __init__(self, template: Model, data: list[Term], question: Term) -> None:
+    The models are driven apart on any cell of the question, or with `on_effect`, on the difference between its cells
+    with the treatments at 1 and at 0, where everything else is 1.
+    """
+
+    def __init__(self, template: Model, data: list[Term], question: Term, *, on_effect: bool = False) -> None:
         self._template = template
+        self._contrast: list[int] = []
+        if on_effect:
+            shape = [template.levels[name] for name in (*question.do, *question.given, *question.outcomes)]
+            rest = [1] * (len(shape) - len(question.do))
+            self._contrast = [int(np.ravel_multi_index([x] * len(question.do) + rest, shape)) for x in (1, 0)]
         widths = np.array([m.table.shape[-1] for m in template.mechanisms for _ in range(m.table[..., 0].size)])
         self._row = np.repeat(np.arange(len(widths)), widths)
         self._row_starts = np.cumsum(widths) - widths
@@ -83,13 +92,17 @@ class PairFit:
         """Square roots of the data's cells keep the problem tame far from a solution."""
         cells, slopes = self._cells(logits, self._terms)
         count = cells.shape[1] - self._terms[-1].count
-        widest = count + int(np.abs(cells[0, count:] - cells[1, count:]).argmax())
-        rows = np.append(np.arange(count), widest)
-        values = np.column_stack([np.sqrt(cells[:, :count]), cells[:, widest]])
-        residuals = values[0] - values[1]
-        residuals[-1] -= np.copysign(gap, residuals[-1])
-        values[:, :-1] /= 2
-        return residuals, lambda: _side_by_side(slopes()[:, rows] * values[:, :, None])
+        roots, answers = np.sqrt(cells[:, :count]), cells[:, count:]
+        aimed = self._contrast or [int(np.abs(answers[0] - answers[1]).argmax())]
+        parts = answers[:, aimed] * [1, -1][: len(aimed)]
+        apart = parts[0].sum() - parts[1].sum()
+
+        def jacobian() -> Array:
+            of_data, of_answers = np.split(slopes(), [count], axis=1)
+            of_gap = (of_answers[:, aimed] * parts[:, :, None]).sum(1, keepdims=True)
+            return _side_by_side(np.concatenate([of_data * roots[:, :, None] / 2, of_gap], axis=1))
+
+        return np.append(roots[0] - roots[1], apart - np.copysign(gap, apart)), jacobian
 
     def _agreeing(self, logits: Array) -> tuple[Array, Callable[[], Array]]:
         """Logarithms make the rare cells agree too."""

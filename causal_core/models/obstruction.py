@@ -7,7 +7,7 @@ counterexample for the other.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, pairwise
 from random import Random
 from typing import TypeVar
 
@@ -42,6 +42,27 @@ def obstructions(study: Study, deadline: Deadline) -> Iterator[Study]:
             yield found
         elif not shrinker.is_stuck(study):
             return
+
+
+def links_in(part: Diagram, whole: Diagram) -> tuple[Link, ...]:
+    """A part's links as the whole diagram names them. A square's name can depend on the other nodes."""
+    differences = (Link.arrow(whole.squares[p], name) for p, differing in part.populations for name in differing)
+    return (*(link for link in part.links if link.tail in part.order), *differences)
+
+
+def with_causal_path(part: Study, study: Study) -> Study:
+    """The part together with a shortest causal path from a treatment to one of its outcomes, if there is one."""
+    graph = study.diagram.graph
+    generations, ends = [graph.set_of(study.query.do)], graph.set_of(part.query.outcomes)
+    while generations[-1] and not generations[-1] & ends:
+        generations.append(neighbours(graph.children, generations[-1]))
+    path: list[str] = []
+    for generation in reversed(generations) if generations[-1] else ():
+        node = (generation & ends).bit_length() - 1
+        path.append(graph.names[node])
+        ends = graph.parents[node]
+    arrows = (Link.arrow(tail, head) for head, tail in pairwise(path))
+    return restricted(study, {*part.diagram.order, *path}, {*links_in(part.diagram, study.diagram), *arrows})
 
 
 def restricted(study: Study, nodes: Collection[str], links: Collection[Link] | None = None) -> Study:

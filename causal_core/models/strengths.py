@@ -17,6 +17,7 @@ from causal_core.study import Study
 VISIBLE = 0.05
 _NO_BIAS = 1e-9
 _CANDIDATES = 24
+_WORTH_A_MINUS = 0.1
 _MOST_LINKS_TO_TUNE = 40
 _MOST_VARIABLES_TO_ADJUST = 8
 
@@ -50,9 +51,9 @@ def default_strengths(diagram: Diagram, query: Query) -> tuple[float, ...]:
             score = _visibility(StructuralModel(diagram, strengths), query)
         except TooWideError:
             break
-        if score > best_score:
+        if score > best_score + (_WORTH_A_MINUS if min(strengths, default=0) < 0 else 0):
             best, best_score = strengths, score
-        if score == 1:
+        if best_score == 1:
             break
     return best
 

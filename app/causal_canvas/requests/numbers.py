@@ -6,6 +6,7 @@ import csv
 import io
 
 from causal_canvas.requests import Download, Request
+from causal_canvas.requests.formats import file_stem
 from causal_core.document import Document
 from causal_core.errors import StudyError
 
@@ -27,12 +28,12 @@ class DownloadSample(Request, frozen=True):
             raise StudyError(f"{name} measures nothing, so there is nothing to simulate.")
         size = min(card.size, MAX_CELLS // len(card.covered))
         columns = draw_rows(structural_model(document).compiled, card, size, seed=self.index)
-        text = io.StringIO("\ufeff")  # The mark tells spreadsheets that the names are in UTF-8.
-        text.seek(1)
+        text = io.StringIO()
+        text.write("\ufeff")  # The mark tells spreadsheets that the names are in UTF-8.
         csv.writer(text, quoting=csv.QUOTE_ALL).writerow(map(_inert, columns))
         csv.writer(text).writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
         notice = f"To keep the file small, it holds {size:,} of the {card.size:,} rows." if size < card.size else ""
-        return Download(f"simulated-dataset-{self.index + 1}.csv", "text/csv", text.getvalue(), notice)
+        return Download(f"{file_stem(document)}-dataset-{self.index + 1}.csv", "text/csv", text.getvalue(), notice)
 
 
 def _inert(name: str) -> str:

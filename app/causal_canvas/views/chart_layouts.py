@@ -65,6 +65,7 @@ def _pairs() -> Plot:
         for name, colour, alpha in (("a", _BLUE, 1), ("b", _ORANGE, 0.25))
     ]
     _add(plot, "figures", Text, "x y text", text_align="center", y_offset=-8, **_lettering(_INK, 11))
+    _add(plot, "marks", Text, "x y text", text_align="center", **_lettering(_SOFT, 11))
     plot.add_tools(HoverTool(renderers=bars, tooltips=[("Cell", "@cell"), ("World A", "@a"), ("World B", "@b")]))
     return plot
 

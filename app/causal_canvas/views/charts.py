@@ -12,6 +12,9 @@ from typing import Any, Literal, TypeAlias
 import htpy as h
 import msgspec
 
+from causal_core.data import Query
+from causal_core.words import listed
+
 Layout: TypeAlias = Literal["estimates", "pairs"]
 Values: TypeAlias = Mapping[str, Mapping[str, Any]]
 """For each named Bokeh model in a layout, the properties to set."""
@@ -43,3 +46,13 @@ def number(quantity: float, digits: int = 3) -> str:
 def assignments(levels: Iterable[tuple[str, object]]) -> str:
     """Such as "X = 1, Z = 0"."""
     return ", ".join(f"{name} = {level}" for name, level in levels)
+
+
+def measure(query: Query) -> str:
+    """What the one number that stands for the question's answer is."""
+    outcome, stratum = (assignments((name, 1) for name in names) for names in (query.outcomes, query.given))
+    among = (f", where {stratum}" if stratum else "") + (", among those selected" if query.selected else "")
+    if not query.do:
+        return f"The chance that {outcome}{among}"
+    verb = "goes" if len(query.do) == 1 else "all go"
+    return f"Change in the chance that {outcome} when {listed(query.do)} {verb} from 0 to 1{among}"

@@ -9,21 +9,22 @@ import htpy as h
 
 from causal_canvas.analyses import Result
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views.charts import chart, number
+from causal_canvas.views.charts import chart
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.counterexample_charts import HEIGHT, Comparison, Exhibit, exhibit
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, button, section, spot, working
 from causal_core.answer import Verdict
-from causal_core.diagram import Diagram, Link
+from causal_core.diagram import Diagram
 from causal_core.limits import DEFAULT_BUDGET, Budget
-from causal_core.models.counterexample import find_counterexample
+from causal_core.models.counterexample import Counterexample, find_counterexample, with_different_effects
 from causal_core.models.explanation import explain_obstruction
-from causal_core.models.obstruction import find_obstruction
+from causal_core.models.obstruction import find_obstruction, links_in
 from causal_core.study import Study
 
 _GRACE_SECONDS = 5
+_REFIT_SECONDS = 2
 
 
 class TwoWorlds(ViewState, frozen=True):
@@ -42,8 +43,7 @@ def render(context: Context) -> h.Node:
     worlds: h.Node = None
     if proved and context.state(TwoWorlds).shown:
         seconds = context.search_seconds
-        work = (exhibit, known) if known else (_sought, context.study, seconds)
-        shown = context.analyses.value(*work, seconds=seconds + _GRACE_SECONDS)
+        shown = context.analyses.value(_exhibit, context.study, known, seconds, seconds=seconds + _GRACE_SECONDS)
         if shown.value:
             obstruction, worlds = shown.value.obstruction, _worlds(context, shown.value)
         else:
@@ -72,9 +72,8 @@ def _obstacle(context: Context, obstruction: Study | None, proved: bool) -> h.El
 
 
 def _spotlight(part: Diagram, whole: Diagram) -> Spotlight:
-    differences = [Link.arrow(whole.squares[p], name) for p, differing in part.populations for name in differing]
-    links = (*(link for link in part.links if link.tail in part.order), *differences)
-    return Spotlight((*part.order, *dict.fromkeys(link.tail for link in differences)), links)
+    links = links_in(part, whole)
+    return Spotlight(tuple(dict.fromkeys((*part.order, *(link.tail for link in links)))), links)
 
 
 def _toggle(context: Context, worlds: h.Node) -> h.Node:
@@ -91,17 +90,15 @@ def _toggle(context: Context, worlds: h.Node) -> h.Node:
 
 
 def _worlds(context: Context, shown: Exhibit) -> h.Element:
-    one, other = (number(value, 3) for value in shown.answer.values)
-    difference = f"{shown.answer.widest} is {one} in world A and {other} in world B."
     address = f"data:application/json;charset=utf-8,{quote(shown.file)}"
     return h.div(".stack", {"data-counterexample": True})[
         h.div(".row.chart-key")[h.span(".world-a")["World A"], h.span(".world-b")["World B"]],
         _datasets(context, shown),
-        _figure(context, "answer", "The answer", "differs", shown.answer, difference),
+        _figure(context, "answer", "The answer", "differs", shown.answer, shown.difference),
         h.p(".muted")[
-            "Each pair of bars is one probability; point at it to see which. ",
-            len(shown.obstruction.diagram.order) < len(context.study.diagram.order)
-            and "The variables that aren’t lit are coin tosses in both worlds. ",
+            "Each pair of bars is one probability. ",
+            len(shown.part.diagram.order) < len(context.study.diagram.order)
+            and "The diagram’s other variables are coin tosses in both worlds. ",
             "Both worlds were checked against the whole diagram and every dataset.",
         ],
         h.div(".row")[h.a(".button", href=address, download="counterexample.json")["Download both worlds"]],
@@ -128,6 +125,7 @@ def _figure(context: Context, key: str, title: str, finding: str, comparison: Co
             typeset(comparison.term, context.document),
         ],
         chart(key, "pairs", comparison.chart, HEIGHT, f"{title} in the two worlds: {finding}. {note}"),
+        comparison.axis and h.p(".axis-title")[f"Levels of {', '.join(comparison.axis)}"],
         note and h.p[note],
     ]
 
@@ -136,6 +134,6 @@ def _obstruction(study: Study) -> Study | None:
     return find_obstruction(study, DEFAULT_BUDGET.start())
 
 
-def _sought(study: Study, seconds: float) -> Exhibit | None:
-    counterexample = find_counterexample(study, Budget(seconds).start())
-    return exhibit(counterexample) if counterexample else None
+def _exhibit(study: Study, known: Counterexample | None, seconds: float) -> Exhibit | None:
+    found = known or find_counterexample(study, Budget(seconds).start())
+    return exhibit(with_different_effects(study, found, Budget(_REFIT_SECONDS).start())) if found else None

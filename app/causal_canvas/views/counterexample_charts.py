@@ -8,70 +8,87 @@ from math import ceil
 
 import numpy as np
 
-from causal_canvas.views.charts import Values, assignments, number, table
+from causal_canvas.views.charts import Values, assignments, measure, number, table
+from causal_core.diagram import Names
 from causal_core.formula.tree import Term
 from causal_core.models.checking import data_terms
 from causal_core.models.counterexample import Counterexample, counterexample_json
+from causal_core.models.estimators import true_effect
 from causal_core.models.tables import Array
 from causal_core.study import Study
 
-HEIGHT = 96
+HEIGHT = 104
 _MOST_BARS = 24
+_MOST_MARKED = 8
 _MOST_LABELLED = 4
+_PLAIN_GAP = 0.04
 _MOST_DATASETS = 8
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """One term in both worlds: its chart, and the cell in which they are farthest apart."""
+    """One term in both worlds. The bars are marked with the levels of `axis`, unless they are too many."""
 
     term: Term
     chart: Values
+    axis: Names
     cells: int
     shown: int
-    widest: str
-    values: tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Exhibit:
-    """`file` is the counterexample as JSON."""
+    """`difference` says how the answers differ, and `file` is the counterexample as JSON."""
 
     obstruction: Study
+    part: Study
     datasets: tuple[Comparison, ...]
     answer: Comparison
+    difference: str
     file: str
 
 
-def exhibit(counterexample: Counterexample) -> Exhibit:
-    obstruction = counterexample.obstruction
-    datasets = tuple(_compare(counterexample, term) for term in data_terms(obstruction)[:_MOST_DATASETS])
-    answer = _compare(counterexample, Term.asked(obstruction.query))
-    return Exhibit(obstruction, datasets, answer, json.dumps({"counterexample": counterexample_json(counterexample)}))
+def exhibit(found: Counterexample) -> Exhibit:
+    datasets = tuple(_compare(found, term) for term in data_terms(found.part)[:_MOST_DATASETS])
+    answer = _compare(found, Term.asked(found.part.query))
+    file = json.dumps({"counterexample": counterexample_json(found)})
+    return Exhibit(found.obstruction, found.part, datasets, answer, _difference(found), file)
 
 
-def _compare(counterexample: Counterexample, term: Term) -> Comparison:
+def _difference(found: Counterexample) -> str:
+    query = found.part.query
+    one, other = (true_effect(model, query) for model in found.models)
+    quantity = measure(query)
+    if abs(one - other) < _PLAIN_GAP:
+        levels, values = _cells(found, Term.asked(query))
+        widest = np.abs(values[0] - values[1]).argmax()
+        quantity, (one, other) = _label(Term.asked(query), levels[widest]), values[:, widest]
+    return f"{quantity}: {number(one)} in world A, but {number(other)} in world B."
+
+
+def _cells(found: Counterexample, term: Term) -> tuple[list[dict[str, int]], Array]:
+    """The levels of each cell, and a row of values for each world."""
     names = (*term.do, *term.given, *term.outcomes)
-    tables = np.array([model.probability(term).along(names) for model in counterexample.models])
-    values = tables.reshape(2, -1)
-    # Reversed, so that of two cells that are as far apart, the one with the outcome at 1 is quoted.
-    gaps = np.abs(values[0] - values[1]).round(9)
-    widest = len(gaps) - 1 - int(gaps[::-1].argmax())
-    shown = np.sort(np.lexsort((-values[0], -gaps))[:_MOST_BARS])
-
-    def label(cell: int) -> str:
-        levels = dict(zip(names, np.unravel_index(cell, tables.shape[1:]), strict=True))
-        outcomes, do, given = (
-            assignments((n, levels[n]) for n in part) for part in (term.outcomes, term.do, term.given)
-        )
-        conditions = ", ".join(filter(None, (do and f"do({do})", given)))
-        return f"P({outcomes} | {conditions})" if conditions else f"P({outcomes})"
-
-    bars = _paired_bars(values[:, shown], [label(cell) for cell in shown])
-    return Comparison(term, bars, len(gaps), len(shown), label(widest), (values[0, widest], values[1, widest]))
+    tables = np.array([model.probability(term).along(names) for model in found.models])
+    return [dict(zip(names, cell, strict=True)) for cell in np.ndindex(tables.shape[1:])], tables.reshape(2, -1)
 
 
-def _paired_bars(heights: Array, labels: list[str]) -> Values:
+def _label(term: Term, levels: dict[str, int]) -> str:
+    outcomes, do, given = (assignments((n, levels[n]) for n in part) for part in (term.outcomes, term.do, term.given))
+    conditions = ", ".join(filter(None, (do and f"do({do})", given)))
+    return f"P({outcomes} | {conditions})" if conditions else f"P({outcomes})"
+
+
+def _compare(found: Counterexample, term: Term) -> Comparison:
+    levels, values = _cells(found, term)
+    shown = np.sort(np.lexsort((-values[0], -np.abs(values[0] - values[1]).round(9)))[:_MOST_BARS])
+    axis = tuple(levels[0]) if len(levels) <= _MOST_MARKED else ()
+    marks = [",".join(str(cell[name]) for name in axis) for cell in levels] if axis else []
+    bars = _paired_bars(values[:, shown], [_label(term, levels[cell]) for cell in shown], marks)
+    return Comparison(term, bars, axis, len(levels), len(shown))
+
+
+def _paired_bars(heights: Array, labels: list[str], marks: list[str]) -> Values:
     top = ceil(heights.max() * 10) / 10
     tips = list(zip(labels, *(map(number, world) for world in heights), strict=True))
     one, other = (
@@ -81,7 +98,9 @@ def _paired_bars(heights: Array, labels: list[str]) -> Values:
     labelled = (*one, *other) if len(labels) <= _MOST_LABELLED else ()
     return {
         "x": {"start": -0.5, "end": len(labels) - 0.5},
-        "y": {"start": 0, "end": 1.25 * top},
+        "y": {"start": -0.3 * top if marks else 0, "end": 1.25 * top},
+        "axis": {"bounds": [0, top]},
+        "marks": table("x y text", ((cell, -0.18 * top, mark) for cell, mark in enumerate(marks))),
         "ticks": {"ticks": [0, top]},
         "a": table("x top cell a b", one),
         "b": table("x top cell a b", other),

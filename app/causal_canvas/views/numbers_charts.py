@@ -80,7 +80,7 @@ def chart_values(found: Estimates) -> Values:
     truth, rows = found.truth, dict(enumerate(found.rows, start=1))
     known = {place: row for place, row in rows.items() if row.value is not None}
     clouds = {place: row.spread.estimates for place, row in rows.items() if row.spread}
-    low, high, ticks = _scale(np.concatenate([[0, truth], [row.value for row in known.values()], *clouds.values()]))
+    low, high, ticks = _scale(truth, np.concatenate([[truth], [row.value for row in known.values()], *clouds.values()]))
     start, end, bottom = low - 0.48 * (high - low), high + 0.32 * (high - low), len(rows) + 0.5
     labels = ["Truth", *(LABELS[row.estimator.kind] for row in found.rows)]
     figures = [number(truth), *("–" if row.value is None else number(row.value) for row in found.rows)]
@@ -108,10 +108,10 @@ def _dots(cloud: Array, place: int) -> Iterator[tuple[float, float]]:
     return zip(cloud.round(4).tolist(), heights.round(2).tolist(), strict=True)
 
 
-def _scale(values: Array) -> tuple[float, float, list[float]]:
-    """Coarse steps keep the axis still while an estimate moves."""
-    step = 0.25 if np.ptp(values) > 0.15 else 0.05
-    step *= 2 ** max(0, ceil(np.log2(max(np.ptp(values), step) / step / 4)))
-    first = floor(values.min() / step + 1e-9)
-    last = max(ceil(values.max() / step - 1e-9), first + 2)
-    return float(first * step), float(last * step), [round(tick * step, 2) for tick in range(first, last + 1)]
+def _scale(truth: float, values: Array) -> tuple[float, float, list[float]]:
+    """Centred on the truth and widened only by doubling, so that the axis stays still while an estimate moves."""
+    step = 0.1
+    while np.abs(values - truth).max() > 1.5 * step:
+        step *= 2
+    low, high = truth - 1.6 * step, truth + 1.6 * step
+    return low, high, [round(tick * step, 1) for tick in range(ceil(low / step), floor(high / step) + 1)]

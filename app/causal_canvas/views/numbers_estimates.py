@@ -7,12 +7,11 @@ from collections.abc import Iterator
 import htpy as h
 
 from causal_canvas.analyses import Result
-from causal_canvas.views.charts import assignments, chart, number
+from causal_canvas.views.charts import chart, measure, number
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import listed
 from causal_canvas.views.numbers_charts import LABELS, Estimate, Estimates, chart_height, chart_values, estimates
 from causal_core.answer import Verdict
-from causal_core.data import Query
 from causal_core.models.estimators import Estimator, covering, estimators_for
 from causal_core.models.strengths import chosen_strengths
 
@@ -44,27 +43,12 @@ def live_chart(context: Context, *, sampled: bool = False) -> tuple[h.Element, E
     values = [f"{LABELS[row.estimator.kind]} {number(row.value)}" for row in rows if row.value is not None]
     description = f"Truth {number(found.truth)}. {'. '.join(values)}" if found else "Working out the estimates"
     figure = h.figure(".live-chart", id="live-chart")[
-        h.figcaption(".muted")[_measure(context.study.query)],
+        h.figcaption(".muted")[measure(context.study.query)],
         chart(
             "estimates", "estimates", chart_values(found) if found else None, chart_height(len(estimators)), description
         ),
     ]
     return figure, found
-
-
-def _measure(query: Query) -> str:
-    def ones(names: tuple[str, ...]) -> str:
-        return assignments((name, 1) for name in names)
-
-    among = f", where {ones(query.given)}" if query.given else ""
-    among += ", among those selected" if query.selected else ""
-    if not query.do:
-        return f"The chance that {ones(query.outcomes)}{among}"
-    return f"Change in the chance that {ones(query.outcomes)} when {listed(query.do)} {_verb(query)} from 0 to 1{among}"
-
-
-def _verb(query: Query) -> str:
-    return "goes" if len(query.do) == 1 else "all go"
 
 
 def heading(row: Estimate, finding: h.Node) -> h.Element:

@@ -9,7 +9,8 @@ from causal_core.formula.tree import Term
 from causal_core.identify.verdicts import is_derivable
 from causal_core.limits import Budget
 from causal_core.models.checking import data_terms, refutes
-from causal_core.models.counterexample import counterexample_json, find_counterexample
+from causal_core.models.counterexample import counterexample_json, find_counterexample, with_different_effects
+from causal_core.models.estimators import true_effect
 from causal_core.models.explanation import explain_obstruction
 from causal_core.models.model import Mechanism, Model
 from causal_core.models.obstruction import find_obstruction, restricted
@@ -104,6 +105,18 @@ def test_a_hidden_cause_never_takes_a_variables_name():
     diagram = replace(BOW.diagram, variables=("X", "Y", "X ↔ Y"))
     worlds = json.loads(json.dumps(counterexample_json(assert_refuted(replace(BOW, diagram=diagram)))))
     assert sorted(mechanism["node"] for mechanism in worlds[0]) == ["X", "X ↔ Y", "X ↔ Y 2", "Y"]
+
+
+@pytest.mark.parametrize("links", ["X->Y", "X->A->B->Y Z->X Z->B"])
+def test_the_worlds_on_show_disagree_on_the_effect(links):
+    study = sketch(links, selection={"S": ["Y"]}).study
+    found = assert_refuted(study)
+    assert "X" not in found.obstruction.diagram.order
+    shown = with_different_effects(study, found, soon())
+    assert_proves(study, shown)
+    one, other = (true_effect(model, study.query) for model in shown.models)
+    assert abs(one - other) > 0.05
+    assert shown.obstruction == found.obstruction
 
 
 def changed(model, node, **fields):

@@ -1,0 +1,110 @@
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from causal_core.formats.study_file import from_json
+from causal_core.models.checking import refutes
+from causal_core.models.model import Mechanism, Model
+from tests.support.browser import saved_study
+from tests.support.canvas import Canvas
+from tests.support.figures import FIGURES
+from tests.support.studies import sketch
+
+
+def open_tab(page, tab, button=None):
+    page.get_by_role("tab", name=tab).click()
+    if button:
+        page.get_by_role("tabpanel").get_by_role("button", name=button, exact=True).click()
+    return page
+
+
+def plotted(page, source, column, count):
+    """A column of a data source in each chart that Bokeh has drawn, once they hold `count` values in all."""
+    script = """([source, column, count]) => {
+        const columns = Bokeh.documents.map((d) => d.get_model_by_name(source)?.data[column]).filter(Boolean);
+        return columns.flat().length === count && columns;
+    }"""
+    return page.wait_for_function(script, arg=[source, column, count]).json_value()
+
+
+def test_the_counterexample_for_figure_4a(open_editor):
+    page = open_tab(open_editor(FIGURES["4A"]), "Why")
+    expect(page.locator("[data-obstruction]")).to_contain_text(
+        "Selection depends on the outcome, and no dataset is free"
+    )
+    expect(Canvas(page).edge("Y->S")).to_have_attribute("data-lit", re.compile(""))
+    expect(Canvas(page).edge("X->Y")).not_to_have_attribute("data-lit", re.compile(""))
+
+    page.get_by_role("button", name="Show the two worlds").click()
+    (data_a, answer_a), (data_b, answer_b) = (plotted(page, world, "top", 8) for world in "ab")
+    assert data_a == pytest.approx(data_b)
+    assert answer_a != pytest.approx(answer_b, abs=0.05)
+    expect(page.locator("#chart-answer canvas").first).to_be_visible()
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download both worlds").click()
+    worlds = json.loads(Path(download.value.path()).read_text(encoding="utf-8"))["counterexample"]
+    models = (Model(tuple(Mechanism(m["node"], tuple(m["parents"]), np.array(m["table"])) for m in w)) for w in worlds)
+    assert refutes(FIGURES["4A"].study, *models)
+
+
+def test_conditioning_on_a_collider_moves_the_estimate_off_the_truth(open_editor):
+    page = open_tab(open_editor(sketch("X->Y X->C Y->C")), "Numbers")
+    [[truth]] = plotted(page, "truth", "x", 1)
+    assert plotted(page, "right", "x", 2) == [pytest.approx([truth, truth])]
+
+    Canvas(page).node("C").click()
+    page.keyboard.press("c")
+    expect(page.locator("[data-estimate=adjusted]")).to_contain_text("too low")
+    [[adjusted]] = plotted(page, "wrong", "x", 1)
+    assert adjusted < truth - 0.05
+    assert plotted(page, "truth", "x", 1) == [[truth]]
+
+
+def test_a_strength_moves_the_chart_and_is_saved(open_editor):
+    page = open_tab(open_editor(sketch("Z->X->Y Z->Y")), "Numbers", "Strengths")
+    plotted(page, "wrong", "x", 1)
+    page.get_by_role("slider", name="Strength of Z → X").fill("0")
+    plotted(page, "right", "x", 2)
+    assert from_json(saved_study(page)).link(("Z", "->", "X")).strength == 0
+    page.get_by_role("button", name="Reset all strengths").click()
+    plotted(page, "wrong", "x", 1)
+    expect(page.get_by_role("slider", name="Strength of Z → X")).not_to_have_value("0")
+
+
+def test_a_small_sample_reports_empty_strata_and_downloads(open_editor):
+    page = open_tab(open_editor(sketch("Z->X->Y Z->Y")), "Numbers", "Sampling")
+    plotted(page, "right repeats", "x", 200)
+    page.get_by_label("Size of Your data").fill("15")
+    page.keyboard.press("Tab")
+    expect(page.locator("[data-estimate=derived] [data-empty-strata]")).to_contain_text("had nobody with X = 1, Z = 0")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="as CSV").click()
+    header, *rows = Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()
+    assert (header, len(rows)) == ('"Z","X","Y"', 15)
+
+
+def test_a_units_counterfactual_shows_on_the_diagram(open_editor):
+    page = open_tab(open_editor(sketch("Z->X->Y Z->Y")), "Numbers", "What if")
+    canvas, change = Canvas(page), re.compile("[01] → [01]")
+    expect(canvas.node("X")).to_contain_text(change)
+    expect(canvas.node("Z")).not_to_contain_text(change)
+    expect(canvas.edge("Z->X")).to_have_attribute("data-cut", re.compile(""))
+    page.get_by_role("button", name="Next unit").click()
+    expect(page.locator("[data-unit='2']")).to_be_visible()
+    page.get_by_label("Set", exact=True).select_option("Z")
+    expect(canvas.node("Z")).to_contain_text(change)
+    expect(page.get_by_role("tabpanel")).to_contain_text("depend on the functions chosen")
+
+
+def test_a_chart_follows_the_theme_and_is_freed_when_it_leaves(open_editor):
+    page = open_tab(open_editor(sketch("X->Y")), "Numbers")
+    background = "Bokeh.documents.find((d) => d.get_model_by_name('truth'))?.roots()[0].background_fill_color"
+    page.wait_for_function(f"() => {background} === 'rgb(255, 255, 255)'")
+    page.get_by_role("button", name=re.compile("theme", re.IGNORECASE)).click()
+    page.wait_for_function(f"() => {background} && {background} !== 'rgb(255, 255, 255)'")
+    open_tab(page, "Paths").wait_for_function(f"() => !{background}")
