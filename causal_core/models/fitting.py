@@ -11,6 +11,7 @@ from math import prod
 from typing import TypeAlias
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from causal_core.formula.tree import Term
@@ -18,8 +19,8 @@ from causal_core.limits import Deadline
 from causal_core.models.model import Mechanism, Model
 from causal_core.models.tables import Array, TooWideError
 
-MAX_WORLDS = 2**17
-MAX_JACOBIAN = 2**22
+MAX_NUMBERS = 2**23
+"""In the lists of worlds and the Jacobian of one problem. It keeps a fit within a few hundred megabytes."""
 
 _Indices: TypeAlias = NDArray[np.intp]
 _Residuals: TypeAlias = Callable[[Array], tuple[Array, Callable[[], Array]]]
@@ -39,7 +40,7 @@ class PairFit:
             shape = [template.levels[name] for name in (*question.do, *question.given, *question.outcomes)]
             rest = [1] * (len(shape) - len(question.do))
             self._contrast = [int(np.ravel_multi_index([x] * len(question.do) + rest, shape)) for x in (1, 0)]
-        widths = np.array([m.table.shape[-1] for m in template.mechanisms for _ in range(m.table[..., 0].size)])
+        widths = np.concatenate([np.full(m.table[..., 0].size, m.table.shape[-1]) for m in template.mechanisms])
         self._row = np.repeat(np.arange(len(widths)), widths)
         self._row_starts = np.cumsum(widths) - widths
         self._widths = widths[self._row]
@@ -47,7 +48,12 @@ class PairFit:
         self._starts = np.cumsum([0, *(m.table.size for m in template.mechanisms)])
         # A model whose tables hold their own positions among the parameters tells which ones each world multiplies.
         positions = self._model(np.arange(self.size, dtype=float))
-        self._terms = [_Worlds(positions, term, self.size) for term in (*data, question)]
+        # On a small part of the diagram, many datasets say the same.
+        distinct = dict.fromkeys(structs.replace(term, data=None) for term in data)
+        self._terms: list[_Worlds] = []
+        for term in (*distinct, question):
+            room = MAX_NUMBERS - sum(worlds.numbers for worlds in self._terms)
+            self._terms.append(_Worlds(positions, term, self.size, room))
         self._floor = 0.0
 
     def fit(self, start: Array, gap: float, floor: float, deadline: Deadline) -> tuple[Model, Model] | None:
@@ -115,14 +121,15 @@ class PairFit:
 class _Worlds:
     """All worlds of a term: the parameters that each multiplies, and the cell that it falls in."""
 
-    def __init__(self, positions: Model, term: Term, size: int) -> None:
+    def __init__(self, positions: Model, term: Term, size: int, room: int) -> None:
         tables = positions.factors(term)
         levels = positions.levels
         shown = (*term.do, *term.given, *term.outcomes)
         names = tuple(dict.fromkeys((*shown, *(name for table in tables for name in table.names))))
         shape = [levels[name] for name in names]
         self.count = prod(shape[: len(shown)])
-        if prod(shape) > MAX_WORLDS or self.count * size > MAX_JACOBIAN:
+        self.numbers = prod(shape) * len(tables) + 2 * size * (self.count + size)
+        if self.numbers > room:
             raise TooWideError
         self._shape = (-1, prod(levels[name] for name in term.outcomes), size)
         self._entries: _Indices = np.array([np.broadcast_to(t.along(names), shape).ravel() for t in tables], np.intp)

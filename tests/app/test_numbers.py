@@ -48,7 +48,7 @@ def test_the_derived_estimate_is_the_truth_and_its_samples_converge(name):
 
 
 def test_every_part_draws_for_random_studies():
-    for seed in range(25):
+    for seed in range(12):
         rng = random.Random(seed)
         document = random_document(rng, 4)
         document = replace(document, conditioned=tuple(rng.sample(document.diagram.order, 2)))

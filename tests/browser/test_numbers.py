@@ -1,5 +1,4 @@
 import json
-import re
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from playwright.sync_api import expect
 from causal_core.formats.study_file import from_json
 from causal_core.models.checking import refutes
 from causal_core.models.model import Mechanism, Model
+from causal_core.models.strengths import structural_model
 from tests.support.browser import saved_study
 from tests.support.canvas import Canvas
 from tests.support.figures import FIGURES
@@ -36,8 +36,8 @@ def test_the_counterexample_for_figure_4a(open_editor):
     expect(page.locator("[data-obstruction]")).to_contain_text(
         "Selection depends on the outcome, and no dataset is free"
     )
-    expect(Canvas(page).edge("Y->S")).to_have_attribute("data-lit", re.compile(""))
-    expect(Canvas(page).edge("X->Y")).not_to_have_attribute("data-lit", re.compile(""))
+    expect(Canvas(page).edge("Y->S")).to_have_attribute("data-lit", "")
+    expect(Canvas(page).edge("X->Y")).not_to_have_attribute("data-lit", "")
 
     page.get_by_role("button", name="Show the two worlds").click()
     (data_a, answer_a), (data_b, answer_b) = (plotted(page, world, "top", 8) for world in "ab")
@@ -89,15 +89,22 @@ def test_a_small_sample_reports_empty_strata_and_downloads(open_editor):
 
 
 def test_a_units_counterfactual_shows_on_the_diagram(open_editor):
-    page = open_tab(open_editor(sketch("Z->X->Y Z->Y")), "Numbers", "What if")
-    canvas, change = Canvas(page), re.compile("[01] → [01]")
-    expect(canvas.node("X")).to_contain_text(change)
-    expect(canvas.node("Z")).not_to_contain_text(change)
-    expect(canvas.edge("Z->X")).to_have_attribute("data-cut", re.compile(""))
+    document = sketch("Z->X->Y Z->Y")
+    page, model = open_tab(open_editor(document), "Numbers", "What if"), structural_model(document)
+
+    def expect_badges(unit, variable):
+        actual = model.solve(model.noise(unit), {})
+        supposed = model.solve(model.noise(unit), {variable: 1 - actual[variable]})
+        texts = [" → ".join(dict.fromkeys((str(actual[name]), str(supposed[name])))) for name in "ZXY"]
+        expect(page.locator(".canvas-drawing .badge")).to_have_text(texts)
+
+    expect_badges(1, "X")
+    expect(Canvas(page).edge("Z->X")).to_have_attribute("data-cut", "")
     page.get_by_role("button", name="Next unit").click()
     expect(page.locator("[data-unit='2']")).to_be_visible()
+    expect_badges(2, "X")
     page.get_by_label("Set", exact=True).select_option("Z")
-    expect(canvas.node("Z")).to_contain_text(change)
+    expect_badges(2, "Z")
     expect(page.get_by_role("tabpanel")).to_contain_text("depend on the functions chosen")
 
 
@@ -105,6 +112,6 @@ def test_a_chart_follows_the_theme_and_is_freed_when_it_leaves(open_editor):
     page = open_tab(open_editor(sketch("X->Y")), "Numbers")
     background = "Bokeh.documents.find((d) => d.get_model_by_name('truth'))?.roots()[0].background_fill_color"
     page.wait_for_function(f"() => {background} === 'rgb(255, 255, 255)'")
-    page.get_by_role("button", name=re.compile("theme", re.IGNORECASE)).click()
+    page.get_by_role("button", name="Light or dark").click()
     page.wait_for_function(f"() => {background} && {background} !== 'rgb(255, 255, 255)'")
     open_tab(page, "Paths").wait_for_function(f"() => !{background}")
