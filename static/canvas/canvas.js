@@ -43,6 +43,7 @@ export class Canvas {
   element = html("div", { class: "canvas" });
   drawing = new Drawing();
   help = helpDialog();
+  #dots = html("div", { class: "canvas-dots" });
   #hint = html("p", { class: "canvas-hint", "aria-live": "polite" });
   #description = html("p", { id: "canvas-description", hidden: true });
   #bars;
@@ -67,7 +68,16 @@ export class Canvas {
     const [tools, ...bars] = this.#bars.map((bar) => bar.element);
     setAttributes(this.drawing.element, { "aria-label": "Causal diagram", "aria-describedby": this.#description.id });
     const { drawing, naming, help } = this;
-    this.element.append(tools, drawing.element, naming.element, ...bars, this.#hint, this.#description, help);
+    this.element.append(
+      this.#dots,
+      tools,
+      drawing.element,
+      naming.element,
+      ...bars,
+      this.#hint,
+      this.#description,
+      help,
+    );
     parent.append(this.element);
     new ResizeObserver(() => this.#resized()).observe(this.element);
   }
@@ -130,8 +140,9 @@ export class Canvas {
     setText(this.#hint, board.spotlight?.caption || TOOLS[board.tool].hint(this));
     // The dots thin out as the view widens, so that they stay a texture.
     const grid = GRID * camera.zoom * 2 ** Math.max(0, Math.ceil(-Math.log2(camera.zoom * 1.5)));
+    this.#dots.style.backgroundSize = `${grid}px ${grid}px`;
+    this.#dots.style.translate = `${Math.round(camera.x % grid)}px ${Math.round(camera.y % grid)}px`;
     setAttributes(this.element, {
-      style: `background-size: ${grid}px ${grid}px; background-position: ${camera.x}px ${camera.y}px`,
       "data-tool": board.tool,
       "data-on-rim": Boolean(board.hover?.rim),
       "data-picking": board.picking,

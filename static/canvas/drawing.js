@@ -75,10 +75,12 @@ export class Drawing {
   /** @type {(board: Board, spotlight: Spotlight) => void} */
   #drawPicture({ picture, selection }, spotlight) {
     const { nodes = [], links = [], ghosts = [], only_ghosts: onlyGhosts } = spotlight;
-    const fades = nodes.length + links.length > 0;
+    const points = nodes.length + links.length > 0;
+    // A cut graph with no path to follow is there to be read whole.
+    const fades = points && (links.length > 0 || !spotlight.given);
     const ends = [...links, ...ghosts].flatMap(([tail, , head]) => [tail, head]);
     const badges = new Map(spotlight.badges);
-    const lit = new Set(fades ? [...nodes, ...ends, ...badges.keys(), ...(spotlight.given ?? [])] : []);
+    const lit = new Set(points ? [...nodes, ...ends, ...badges.keys(), ...(spotlight.given ?? [])] : []);
     const style = `--scale: ${picture.nodes.values().next().value?.scale ?? 1}`;
     setAttributes(this.element, { "data-faded": fades, "data-only-ghosts": onlyGhosts, style });
     this.#forget(this.#nodes, picture.nodes);

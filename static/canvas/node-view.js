@@ -8,6 +8,7 @@ import { scaled } from "static/canvas/magnifying.js";
 /** @typedef {{ frame: boolean, conditioned: boolean, selected: boolean, lit: boolean, badge?: string }} NodeLook */
 
 const LINE_HEIGHT = 18;
+const [CAPTION_LINE, CAPTION_LETTER] = [14, 6.2];
 const RING_GAP = 4;
 const POPULATION_COLOURS = 6;
 const KIND_NAMES = { variable: "variable", indicator: "sampling indicator", square: "source population" };
@@ -98,29 +99,31 @@ export class NodeView {
     if (!this.#caption) return;
     const { x, y, scale = 1 } = this.outline;
     const { width, height } = scaled(this.outline, 1 / scale);
-    const length = (this.#caption.textContent?.length ?? 0) * 6.2;
-    const [below, aside, beside] = [height / 2 + 13, length / 2 + 7, width / 2 + length / 2 + 8];
+    const lines = [...this.#caption.children];
+    const length = Math.max(...lines.map((line) => line.textContent?.length ?? 0)) * CAPTION_LETTER;
+    const depth = lines.length * CAPTION_LINE;
+    const [below, aside, beside] = [(height + depth) / 2 + 6, length / 2 + 7, (width + length) / 2 + 8];
     const spots = [0, aside, -aside].flatMap((dx) => [below, -below].map((dy) => [dx, dy]));
     const scored = [...spots, [beside, 0], [-beside, 0]].map(([dx, dy]) => {
-      const box = scaled({ x: x + dx * scale, y: y + dy * scale, width: length + 8, height: 16, radius: 0 }, scale);
+      const box = scaled(
+        { x: x + dx * scale, y: y + dy * scale, width: length + 8, height: depth + 2, radius: 0 },
+        scale,
+      );
       return { dx, dy, hidden: taken.filter((point) => overlap(box, dot(point))).length };
     });
     const { dx, dy } = scored.reduce((best, spot) => (spot.hidden < best.hidden ? spot : best));
-    setAttributes(this.#caption, { x: dx, y: dy });
+    setAttributes(this.#caption, { transform: `translate(${dx} ${dy})` });
   }
 
   /** @type {(node: SceneNode, look: NodeLook) => void} */
   #draw(node, { frame, conditioned, badge }) {
-    const lines = node.lines.map((line, i) =>
-      svg("tspan", { x: 0, y: (i - (node.lines.length - 1) / 2) * LINE_HEIGHT }, line),
-    );
     const outline = frame ? framed(node) : node;
     const parts = [
       rectangle("halo", grown(outline, 4)),
       frame && rectangle("frame", outline),
       rectangle("body", node),
       node.kind === "indicator" && rectangle("ring", grown(node, -RING_GAP)),
-      svg("text", { class: "name" }, ...lines),
+      textBlock("name", node.lines, LINE_HEIGHT),
       node.note && svg("circle", { class: "note", cx: 4 - node.width / 2, cy: 4 - node.height / 2, r: 4 }),
       node.note && svg("title", {}, node.note),
     ];
@@ -128,10 +131,16 @@ export class NodeView {
 
     const roles = node.roles.filter((role) => role !== "conditioned" && role !== "latent");
     const words = [...roles.map((role) => ROLE_NAMES[role]), ...(conditioned ? [ROLE_NAMES.conditioned] : [])];
-    const caption = node.kind === "square" ? "differs from the target" : words.join(" · ");
-    this.#caption = caption ? svg("text", { class: "caption" }, caption) : null;
+    const caption = node.kind === "square" ? ["differs from the target"] : words;
+    this.#caption = caption.length ? textBlock("caption", caption, CAPTION_LINE) : null;
     this.labels.replaceChildren(...[this.#caption, badge && badgeOf(node, badge)].flatMap((part) => part || []));
   }
+}
+
+/** @type {(name: string, lines: string[], spacing: number) => SVGTextElement} */
+function textBlock(name, lines, spacing) {
+  const spans = lines.map((line, i) => svg("tspan", { x: 0, y: (i - (lines.length - 1) / 2) * spacing }, line));
+  return svg("text", { class: name }, ...spans);
 }
 
 /** @type {(node: SceneNode, text: string) => SVGGElement} */

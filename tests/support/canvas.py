@@ -62,7 +62,8 @@ class Canvas:
             .locator(".line")
             .evaluate(
                 """(line, share) => {
-                const { x, y } = line.getPointAtLength(line.getTotalLength() * share).matrixTransform(line.getScreenCTM());
+                const point = line.getPointAtLength(line.getTotalLength() * share);
+                const { x, y } = point.matrixTransform(line.getScreenCTM());
                 return [x, y];
             }""",
                 share,
