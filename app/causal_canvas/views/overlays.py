@@ -30,6 +30,12 @@ _MARKS = [
         ("population difference", "difference", '<rect x="5" y="2" width="10" height="10" fill="currentColor"/>'),
     )
 ]
+_HOW_TO_DRAW = Markup(
+    h.span(".guidance")[
+        h.span(".by-mouse")["Double-click to add a variable; drag from its rim to connect."],
+        h.span(".by-touch")["Double-tap to add a variable; tap one and drag its + to connect."],
+    ]
+)
 
 
 def strip(context: Context) -> h.Node:
@@ -64,7 +70,7 @@ def _key(kind: str) -> h.Node:
 def guidance(context: Context) -> h.Node:
     diagram, query = context.document.diagram, context.document.query
     if len(diagram.variables) < 2 or not diagram.links or query.outcomes:
-        return h.span(".guidance")["Double-click to add a variable; drag from its rim to connect."]
+        return _HOW_TO_DRAW
     return h.span(".guidance")["Click a variable to make it the treatment or the outcome."]
 
 
