@@ -105,7 +105,7 @@ def with_link(study: Study, link: Link) -> Study:
 
 
 def _remoteness(study: Study) -> Callable[[Link], tuple[bool, int]]:
-    """Puts first what a reviewer would ask about first: links at the treatment and outcome. Effects of selection go last."""
+    """Links at the treatment and the outcome come first, as in a review. Effects of selection come last."""
     asked, indicators = {*study.query.outcomes, *study.query.do}, set(study.diagram.indicators)
     return lambda link: (
         link.kind == "->" and link.tail in indicators,

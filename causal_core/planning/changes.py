@@ -94,7 +94,7 @@ def changes_between(before: Sequence[Dataset], after: Sequence[Dataset]) -> tupl
 
 
 def sentence(changes: Sequence[Change], dataset_names: Names) -> str:
-    text = "; then ".join(change.wording(dataset_names) for change in changes)
+    text = "; and ".join(change.wording(dataset_names) for change in changes)
     return f"{text[:1].upper()}{text[1:]}."
 
 

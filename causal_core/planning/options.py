@@ -73,12 +73,13 @@ class Options:
         allowed = tuple(name for name in names if not self._costs.bar_to_randomising(name, sample))
         return self._measuring(structs.replace(sample, measured=(), do=allowed))
 
-    def experiments(self, kind: Kind) -> Iterator[tuple[float, Change]]:
+    def experiments(self, kind: Kind, among: Names | None = None) -> Iterator[tuple[float, Change]]:
         """Each experiment that a plan of that kind may hold, with the least that it can cost, cheapest first."""
         least = min((self._costs[name].measure_cost for name in self._variables), default=0)
 
         def on(sample: Dataset, names: Names) -> Iterator[tuple[float, Change]]:
-            priced = sorted(((self._costs[name].randomise_cost, name) for name in names), key=itemgetter(0))
+            chosen_from = (name for name in names if among is None or name in among)
+            priced = sorted(((self._costs[name].randomise_cost, name) for name in chosen_from), key=itemgetter(0))
             for cost, chosen in subsets_by_cost(iter(priced)):
                 yield total([cost, least]), self.randomising(sample, chosen)
 

@@ -20,6 +20,7 @@ _Key = TypeVar("_Key")
 # One hard variant must not use up the time of all the others.
 _SHARE_OF_ONE_QUESTION = 1 / 8
 _SECONDS_TO_VERIFY = 2.0
+_SECONDS_TO_REFUTE = 1.0
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
@@ -34,13 +35,16 @@ class Oracle:
         self._diagram, self._verdicts = diagram, Verdicts(diagram)
         self.deadline, self._thorough = deadline, thorough
 
-    def derivable(self, data: tuple[Dataset, ...], query: Query) -> bool | None:
-        return self._verdicts.derivable(data, query, _share(self.deadline).start(), thorough=self._thorough)
+    def share(self) -> Budget:
+        """What one question may take of the time left."""
+        return Budget(_time_left(self.deadline) * _SHARE_OF_ONE_QUESTION)
 
-    def refutes(self, data: tuple[Dataset, ...], query: Query) -> bool:
-        """Whether the whole solver proves the question impossible. This is far slower."""
-        answer = solve(Study(self._diagram, data, query), _share(self.deadline), steps=False)
-        return answer.verdict is Verdict.IMPOSSIBLE
+    def derivable(self, data: tuple[Dataset, ...], query: Query) -> bool | None:
+        return self._verdicts.derivable(data, query, self.share().start(), thorough=self._thorough)
+
+    def verdict(self, data: tuple[Dataset, ...], query: Query) -> Verdict:
+        """The whole solver's verdict, counterexamples included. This is far slower."""
+        return solve(Study(self._diagram, data, query), self.share(), steps=False).verdict
 
 
 def verified_formula(study: Study) -> Formula | None:
@@ -52,24 +56,28 @@ def verdicts(
     keys: Iterable[_Key], study_of: Callable[[_Key], Study], deadline: Deadline
 ) -> Iterator[tuple[_Key, Verdict]]:
     """The verdict on each key's study until time runs out. The derivable ones are quick, so they come first."""
-    hard, oracle_for = [], lru_cache(maxsize=1)(lambda diagram: Oracle(diagram, deadline))
+    hard: list[tuple[_Key, bool | None]] = []
+    oracle_for = lru_cache(maxsize=1)(lambda diagram: Oracle(diagram, deadline))
     try:
         for key in keys:
             study = study_of(key)
-            if oracle_for(study.diagram).derivable(study.data, study.query):
+            if quick := oracle_for(study.diagram).derivable(study.data, study.query):
                 yield key, Verdict.DERIVABLE
             else:
-                hard.append(key)
-        for key in hard:
-            yield key, solve(study_of(key), _share(deadline), steps=False).verdict
+                hard.append((key, quick))
+        hard.sort(key=lambda pair: pair[1] is None)  # Those with no derivation at all are the quickest to refute.
+        for done, (key, _) in enumerate(hard):
+            fair = max(_SECONDS_TO_REFUTE, deadline.remaining / (len(hard) - done))
+            seconds = min(fair, _time_left(deadline))
+            yield key, solve(study_of(key), Budget(seconds), steps=False).verdict
     except OutOfTimeError:
         return
 
 
-def _share(deadline: Deadline) -> Budget:
-    if deadline.passed:
+def _time_left(deadline: Deadline) -> float:
+    if (seconds := deadline.remaining) <= 0:
         raise OutOfTimeError
-    return Budget(deadline.remaining * _SHARE_OF_ONE_QUESTION)
+    return seconds
 
 
 class Pace:

@@ -10,6 +10,7 @@ from math import inf
 
 from msgspec import Struct, structs
 
+from causal_core.answer import Verdict
 from causal_core.data import Dataset
 from causal_core.document import Document
 from causal_core.formula.tree import Formula
@@ -86,8 +87,9 @@ def seeking_savings(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = D
     checked, unverified = 0, inf
     yield latest
     with suppress(OutOfTimeError):
-        if sets.suffices(offered):
-            sets.shrink(offered)  # A first answer at once, however wide the diagram.
+        # A first answer at once, however wide the diagram.
+        if sets.suffices(offered) or oracle.verdict(study.data, study.query) is Verdict.DERIVABLE:
+            sets.accept(offered)
         for floor in chain(sets.cheapest_first(offered, cost), [inf]):
             for kept in sets.minimal[checked:]:
                 if (formula := verified_formula(Study(study.diagram, keeping(kept), study.query))) is None:

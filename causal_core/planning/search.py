@@ -12,11 +12,13 @@ from heapq import heappop, heappush
 from itertools import combinations, count
 from math import inf
 
+from causal_core.answer import Verdict
 from causal_core.data import Dataset
 from causal_core.graph import members
 from causal_core.limits import MAX_DATASETS
 from causal_core.planning.changes import Change, changed
 from causal_core.planning.costs import Costs, total
+from causal_core.planning.hopeless import is_hopeless
 from causal_core.planning.measurements import Measurements
 from causal_core.planning.options import Experiments, Kind, Options, subsets_by_cost
 from causal_core.planning.oracle import Oracle, OutOfTimeError
@@ -70,6 +72,8 @@ class RemedySearch:
             return
         for _ in self._guesses():
             yield self._news()
+        if not self._sets.minimal and is_hopeless(self._study, self._options, self._oracle.share()):
+            self._strands, self._sets.doubts = [], {}
         while strands := [strand for strand in self._strands if self._worth_pursuing(strand)]:
             if self._oracle.deadline.passed:
                 raise OutOfTimeError
@@ -79,13 +83,16 @@ class RemedySearch:
             strand.effort += self._sets.tests - tests + _EFFORT_OF_A_STEP
             yield self._news()
         self._settle_doubts()
-        yield ()
+        yield self._news()
 
     def _settle_doubts(self) -> None:
-        """Seeks a counterexample for each set that could hide a cheaper plan, until one is left standing."""
+        """Puts to the whole solver each set that could hide a cheaper plan, until one is left standing."""
         for items in sorted(items for items, floor in self._sets.doubts.items() if floor < self._best):
             data = self._data(items)
-            if len(data) > MAX_DATASETS or not self._oracle.refutes(data, self._study.query):
+            verdict = self._oracle.verdict(data, self._study.query) if len(data) <= MAX_DATASETS else Verdict.UNDECIDED
+            if verdict is Verdict.DERIVABLE:
+                self._sets.accept(items)
+            if verdict is not Verdict.IMPOSSIBLE:
                 return
             del self._sets.doubts[items]
 

@@ -54,9 +54,14 @@ class Sufficiency:
             self._lacking = [items, *(known for known in self._lacking if known & ~items)]
         return verdict
 
-    def shrink(self, items: Items, spare: Items = 0) -> Items:
-        """A minimal part of a sufficient set. Dear items are dropped first, and those in `spare` last."""
-        order = sorted(members(items), key=lambda item: (spare >> item & 1, -self._price(item), -item))
+    def accept(self, items: Items) -> None:
+        """Takes a set as sufficient on better evidence than the test's, and shrinks it."""
+        self._enough.append(items)
+        self.shrink(items)
+
+    def shrink(self, items: Items) -> Items:
+        """A minimal part of a sufficient set. Dear items are dropped first."""
+        order = sorted(members(items), key=lambda item: (-self._price(item), -item))
         items &= ~most(order, lambda dropped: bool(self.suffices(items & ~dropped)))
         if items not in self.minimal:
             self.minimal.append(items)

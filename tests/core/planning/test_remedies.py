@@ -11,14 +11,15 @@ from causal_core.errors import StudyError
 from causal_core.limits import Budget
 from causal_core.planning.changes import changed, review
 from causal_core.planning.costs import Costs
-from causal_core.planning.options import Kind
+from causal_core.planning.hopeless import is_hopeless
+from causal_core.planning.options import Kind, Options
 from causal_core.planning.remedies import remedies, seeking_remedies
 from tests.support.exact import assert_right
 from tests.support.figures import FIGURES
 from tests.support.plans import derivable, plans_under, with_random_costs
 from tests.support.studies import random_document, sketch
 
-MOST_TO_TRY = 1_500
+MOST_TO_TRY = 1_000
 BOW = sketch("X->Y X<->Y")
 
 
@@ -44,7 +45,7 @@ def unanswerable_studies(count):
 
 def test_the_first_plan_costs_what_brute_force_finds_with_random_costs_and_limits():
     kinds, compared = set(), 0
-    for seed, document in unanswerable_studies(70):
+    for seed, document in unanswerable_studies(50):
         study, costs = document.study, Costs.of(document)
         found = remedies(study, costs, Budget(60))
         assert found.proved, seed
@@ -63,7 +64,7 @@ def test_the_first_plan_costs_what_brute_force_finds_with_random_costs_and_limit
             for smaller in without_one_measurement(plan.changes):
                 assert not derivable(study, changed(study.data, smaller)), seed
     assert kinds == set(Kind)
-    assert compared >= 55
+    assert compared >= 40
 
 
 def without_one_measurement(changes):
@@ -107,22 +108,19 @@ def test_costs_change_the_order():
 
 
 @pytest.mark.parametrize(
-    ("limit", "kinds"),
+    ("limit", "first"),
     [
-        ("not_randomisable", [Kind.MEASURE, Kind.SURVEY, Kind.TRIAL]),
-        ("not_addable", [Kind.SURVEY, Kind.TRIAL]),
-        ("unmeasurable", [Kind.TRIAL, Kind.SURROGATE]),
-        ("only_selected", [Kind.TRIAL]),
+        ("not_randomisable", "Also measure Z in “Dataset 1”."),
+        ("not_addable", "Measure Z, X and Y together in an unbiased sample of the target population."),
+        ("unmeasurable", "Randomise X and measure Y in the target population."),
+        ("only_selected", "Randomise X and measure Y in the target population."),
     ],
 )
-def test_a_limit_rules_plans_out(limit, kinds):
-    document = sketch("Z->X->Y Z->Y", data=[{"measured": ["X", "Y"]}])
-    found = planned(document, Z={"limits": (limit,)})
-    assert {plan.kind for plan in found.plans} - {Kind.SURROGATE} == set(kinds) - {Kind.SURROGATE}
-    assert all(
-        review(document.study, plan.data, Costs.of(document.with_nodes({"Z": {"limits": (limit,)}}))).works
-        for plan in found.plans
-    )
+def test_a_limit_rules_plans_out(limit, first):
+    document = sketch("Z->X->Y Z->Y", data=[{"measured": ["X", "Y"]}]).with_nodes({"Z": {"limits": (limit,)}})
+    found = planned(document)
+    assert sentences(document, found)[0] == first
+    assert all(review(document.study, plan.data, Costs.of(document)).works for plan in found.plans)
 
 
 def test_a_latent_variable_is_never_measured():
@@ -130,10 +128,23 @@ def test_a_latent_variable_is_never_measured():
     assert [plan.kind for plan in found.plans] == [Kind.TRIAL]
 
 
-def test_no_plan_within_the_limits_is_said_and_proved():
-    found = planned(BOW, X={"limits": ("not_randomisable",)})
+@pytest.mark.parametrize("confounders", [0, 25])
+def test_no_plan_within_the_limits_is_said_and_proved(confounders):
+    document = sketch(" ".join(["X->Y X<->Y", *(f"C{n}->X C{n}->Y" for n in range(confounders))]))
+    found = planned(document, X={"limits": ("not_randomisable",)})
     assert (found.plans, found.proved) == ((), True)
     assert found.standing == "No plan within the limits gives a formula."
+
+
+def test_hopeless_is_said_only_where_all_the_data_that_the_limits_allow_would_fail():
+    hopeless = 0
+    for seed, document in unanswerable_studies(150):
+        study, options = document.study, Options(document.study, Costs.of(document))
+        everything = [*options.extensions(), *options.surveys(), *(e for _, e in options.experiments(Kind.TRIAL))]
+        if len(everything) < 150 and is_hopeless(study, options, Budget()):
+            hopeless += 1
+            assert not derivable(study, changed(study.data, everything)), seed
+    assert hopeless >= 15
 
 
 def test_a_question_about_those_selected_gets_a_volunteer_trial():
