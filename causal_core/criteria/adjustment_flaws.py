@@ -46,26 +46,35 @@ def flaw_of_every_set(question: Question, dataset: int | None) -> Flaw:
         return flaw
     ancestors = route.graph.ancestors(route.left | route.outcomes | route.held | question.required)
     kind, path = _leak(question, route, ancestors & question.allowed & ~route.forbidden | question.required)
-    inner = route.graph.set_of(path.nodes[1:-1]) & ~route.graph.set_of(path.colliders)
-    blamed = route.graph.names_of(inner)
-    obstacles = [
-        f"{listed(route.graph.names_of(nodes))} {'is' if nodes.bit_count() == 1 else 'are'} {why}"
-        for nodes, why in (
-            (inner & ~question.observed, "unobserved"),
-            (inner & question.observed & route.forbidden, "affected by the treatment"),
-            (inner & question.observed & ~route.forbidden & ~question.allowed, "not to be adjusted for"),
-        )
+    colliders = route.graph.set_of(path.colliders)
+    inner = route.graph.set_of(path.nodes[1:-1]) & ~colliders
+    called, obstacles = f"{_called(question, kind)} {path}", _obstacles(question, route, inner)
+    if colliders & ~route.graph.ancestors(route.held | question.required):
+        reason = f"Blocking the other paths opens the {called} at {listed(path.colliders)}"
+        reason += f", and {obstacles}" if obstacles else ""
+    elif colliders:
+        reason = f"The {called} is held open at {listed(path.colliders)}, and can't be blocked"
+        reason += f": {obstacles}" if obstacles else ""
+    else:
+        reason = f"The {called} can't be blocked: {obstacles or 'no variable lies on it'}"
+    return Flaw(kind, f"{reason}.", question.names(inner), path)
+
+
+def _obstacles(question: Question, route: Route, inner: NodeSet) -> str:
+    """Why each of the nodes that could block a path is of no use."""
+    hidden = inner & ~question.observed
+    barred = inner & question.observed & ~route.forbidden & ~question.allowed
+    affected = inner & ~hidden & ~barred
+    clauses = [
+        f"{listed(question.names(nodes))} {'is' if nodes.bit_count() == 1 else 'are'} {why}"
+        for nodes, why in ((hidden, "unobserved"), (barred, "not to be adjusted for"))
         if nodes
     ]
-    if path.colliders:
-        colliders = listed(path.colliders)
-        reason = f"The {_called(question, kind)} {path} is open at {colliders}, and closing it would open another"
-        if not route.graph.set_of(path.colliders) & ~route.graph.ancestors(route.held | question.required):
-            reason = f"The {_called(question, kind)} {path} is held open at {colliders}, and can't be blocked"
-    else:
-        reason = f"The {_called(question, kind)} {path} can't be blocked"
-        obstacles = obstacles or ["no variable lies on it" if not inner else "the treatment affects what lies on it"]
-    return Flaw(kind, f"{reason}{': ' if obstacles else ''}{listed(obstacles)}.", blamed, path)
+    if affected:
+        clauses.append(
+            f"the {'outcome' if question.direct else 'treatment'} affects {listed(question.names(affected))}"
+        )
+    return ", and ".join(clauses)
 
 
 def _best_route(question: Question, dataset: int | None) -> Route | None:

@@ -52,9 +52,9 @@ class AdjustmentSets:
         for kept, cuts in starts:
             check_time(self._deadline)
             sizes.append((kept | next(cuts.smallest())).bit_count())
-        seen = set()
+        seen, least = set(), min(sizes, default=0)
         for (kept, cuts), size in zip(starts, sizes, strict=True):
-            for cut in cuts.smallest() if size == min(sizes) else ():
+            for cut in cuts.smallest() if size == least else ():
                 check_time(self._deadline)
                 if kept | cut not in seen:
                     seen.add(kept | cut)

@@ -20,8 +20,9 @@ def describe_data(adjustment: Adjustment, query: Query, dataset_names: Names) ->
         return f"Uses {dataset}, with weights for {reweighted} from “{dataset_names[adjustment.weights]}”."
     needs = [f"{listed(adjustment.unmeasured)} measured in {dataset}"] if adjustment.unmeasured else []
     if adjustment.lacks_weights:
-        together = " together" if len(adjustment.reweighted) > 1 else ""
-        needs.append(f"unbiased data on {reweighted}{together}, such as a census")
+        names = (*adjustment.reweighted, *query.given)
+        source = f"among those selected by {listed(query.selected)}" if query.selected else "such as a census"
+        needs.append(f"unbiased data on {listed(names)}{' together' * (len(names) > 1)}, {source}")
     return f"Needs {', and '.join(needs)}."
 
 

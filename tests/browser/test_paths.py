@@ -55,10 +55,13 @@ def test_the_options_change_which_sets_are_listed(open_editor):
 def test_s_nodes_are_tested_for_separation(open_editor):
     page = open_editor(sketch("Z->X->Y", selection={"S": ["X"]}, populations={"site": ["Z"]}))
     result = page.locator("[data-separated]")
+    press(page, "Options")
+    press(page, "Choose: Never use")
     press(page, "Test any nodes for independence")
     for slot, label, name in (("left", "Between", "site"), ("right", "And", "S")):
         press(page, f"Choose: {label}")
         expect(page.locator(f"[data-slot={slot}] .chooser")).to_be_visible()
+        expect(page.locator(".paths .chooser")).to_have_count(1)
         Canvas(page).node(name).click()
         expect(page.locator(f"[data-slot={slot}] > .chips")).to_have_text(name)
     expect(result).to_have_attribute("data-separated", "false")

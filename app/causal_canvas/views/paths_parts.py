@@ -9,7 +9,7 @@ import htpy as h
 from msgspec import structs
 
 from causal_canvas.views.chooser import chooser
-from causal_canvas.views.context import ViewState
+from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.html import act, button, chips, working
 from causal_core.diagram import Names
 from causal_core.separation.listing import End
@@ -40,15 +40,21 @@ class Slots(ViewState, frozen=True):
         return structs.replace(self, name="", **filled)
 
 
-def slot_row(state: Slots, slot: str, label: str, choices: Names, empty: str) -> h.Node:
-    chosen, editing = getattr(state, slot), state.slot == slot
-    action = "Done" if editing else "Change" if chosen else "Choose"
+class Filling(ViewState, frozen=True):
+    """The one slot that takes clicks on the canvas."""
+
+    slot: str = ""
+
+
+def slot_row(context: Context, state: Slots, slot: str, label: str, choices: Names, empty: str = "nothing") -> h.Node:
+    chosen, editing = getattr(state, slot), state.slot == slot == context.state(Filling).slot
+    action, opened = ("Done", "") if editing else ("Change" if chosen else "Choose", slot)
     named = {"aria-label": f"{action}: {label}", "aria-expanded": str(editing).lower()}
     return h.div(".slot", {"data-slot": slot})[
         h.span(".label")[label],
         chips(chosen) if chosen else h.span(".muted")[empty],
-        button(action, named, act(structs.replace(state, slot="" if editing else slot)), kind="link"),
-        editing and chooser(f"{label}:", choices, chosen, state, lit=False),
+        button(action, named, act(structs.replace(state, slot=opened), Filling(opened)), kind="link"),
+        editing and chooser("Which ones?", choices, chosen, state, lit=False),
     ]
 
 

@@ -23,6 +23,7 @@ from causal_core.criteria.adjustment_routes import Wishes
 from causal_core.criteria.adjustment_sets import AdjustmentSets, OptimalSet
 from causal_core.criteria.adjustment_words import describe_data
 from causal_core.diagram import Names
+from causal_core.formula.tree import Formula, terms
 from causal_core.limits import Budget
 from causal_core.separation.listing import End, limited, split
 from causal_core.study import Study
@@ -72,7 +73,7 @@ def render(context: Context) -> h.Node:
         [_precision_note(one) for one in found if isinstance(one, OptimalSet)],
         wishes.direct and bool(sets) and _direct_note(),
         list_footer(len(sets), end, "sets", lambda count: structs.replace(options, count=count), _FEW_SETS),
-        _options(options, candidates, has_treatment=bool(study.query.do)),
+        _options(context, options, candidates),
     )
 
 
@@ -88,7 +89,8 @@ def _set_card(context: Context, adjustment: Adjustment) -> h.Element:
     lit = Spotlight((*names, *document.query.variables), given=names, caption=caption)
     label = {"aria-label": f"Apply: adjust for {listed(names) or 'nothing'}"}
     classes = {"class": "card set" + " active" * applied + " lacking" * (not adjustment.works)}
-    formula = adjustment.formula if applied and names else None
+    verdicts = context.answer.formula if context.answer else None
+    formula = adjustment.formula if applied and _factors(adjustment.formula) != _factors(verdicts) else None
     return h.div(classes, spot(lit))[
         h.div(".row.spread")[
             chips(names) if names else h.span["No variable is needed"],
@@ -101,6 +103,11 @@ def _set_card(context: Context, adjustment: Adjustment) -> h.Element:
         h.p(".muted")[describe_data(adjustment, document.query, document.dataset_names)],
         formula is not None and h.div(".set-formula")[typeset(formula, document, document.query.variables)],
     ]
+
+
+def _factors(formula: Formula | None) -> set[object]:
+    """Tells a formula from the verdict's, whatever the order of its names."""
+    return {(t.data, frozenset(t.outcomes), frozenset(t.given)) for t in terms(formula)} if formula else set()
 
 
 def _no_set(context: Context, flaw: Flaw, wishes: Wishes) -> h.Element:
@@ -129,7 +136,8 @@ def _direct_note() -> h.Element:
     ]
 
 
-def _options(options: SetOptions, candidates: Names, *, has_treatment: bool) -> h.Node:
+def _options(context: Context, options: SetOptions, candidates: Names) -> h.Node:
+    has_treatment = bool(context.study.query.do)
     in_force = [
         options.listing != "minimal" and _LISTINGS[options.listing][0].lower(),
         options.direct and has_treatment and "direct effect",
@@ -157,8 +165,8 @@ def _options(options: SetOptions, candidates: Names, *, has_treatment: bool) -> 
             h.div(".segmented", {"role": "group", "aria-label": "Which sets"})[listings],
             h.p(".muted")[_LISTINGS[options.listing][1]],
             has_treatment and h.div(".segmented", {"role": "group", "aria-label": "Which effect"})[effects],
-            slot_row(options, "required", "Always use", candidates, "nothing"),
-            slot_row(options, "excluded", "Never use", candidates, "nothing"),
+            slot_row(context, options, "required", "Always use", candidates),
+            slot_row(context, options, "excluded", "Never use", candidates),
         ],
     ]
 
@@ -170,8 +178,7 @@ def _list_sets(
     if flaw := sets.flaw(dataset):
         yield from (flaw, End(complete=True))
         return
-    optimal = sets.optimal()
-    if optimal is None or listing == "minimal":
+    if listing == "minimal" or (optimal := sets.optimal()) is None:
         names: Iterator[Names] = chain(sets.minimal(), sets.lacking())
     elif listing == "optimal":
         yield optimal

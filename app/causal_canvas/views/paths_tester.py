@@ -40,9 +40,9 @@ def render(context: Context) -> h.Node:
     return h.section(".section")[
         header,
         h.div(".card.stack")[
-            slot_row(test, "left", "Between", diagram.nodes, "some nodes"),
-            slot_row(test, "right", "And", diagram.nodes, "some others"),
-            slot_row(test, "given", "Given", conditionable, "nothing"),
+            slot_row(context, test, "left", "Between", diagram.nodes, "some nodes"),
+            slot_row(context, test, "right", "And", diagram.nodes, "some others"),
+            slot_row(context, test, "given", "Given", conditionable),
             bool(conditioned)
             and set(conditioned) != set(test.given)
             and button("Use the conditioned set", act(structs.replace(test, given=conditioned)), kind="link"),

@@ -1,14 +1,17 @@
 import random
+from dataclasses import replace
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
 import pytest
+from msgspec import structs
 
 from causal_core.criteria.adjustment import judge_adjustment
 from causal_core.criteria.adjustment_routes import Wishes
 from causal_core.criteria.adjustment_sets import AdjustmentSets
 from causal_core.criteria.adjustment_words import describe_data
+from causal_core.data import Dataset
 from causal_core.formats.study_file import from_json
 from tests.support.exact import assert_right
 from tests.support.figures import FIGURES
@@ -64,25 +67,39 @@ def test_the_sets_are_those_of_the_published_criterion():
     assert with_sets > 80
 
 
-@pytest.mark.parametrize("size", [4, 5])
-def test_every_formula_is_right(size):
+def fusion(rng):
+    """A random study whose first dataset covers everything, in any design, beside others that may give weights."""
+    study = random_document(rng, 5, arrows=0.35, arcs=0.04).study
+    diagram, query = study.diagram, study.query
+    do = tuple(name for name in diagram.observed if rng.random() < (0.3 if name in query.do else 0.04))
+    strata = tuple(name for name in diagram.observed if name not in do and rng.random() < 0.1)
+    measured = tuple(name for name in diagram.observed if name not in (*do, *strata))
+    first = Dataset(measured, do, strata, diagram.indicators, rng.choice([None, *diagram.differences]))
+    others = [
+        structs.replace(data, measured=tuple(name for name in data.measured if name not in query.outcomes))
+        for data in study.data
+    ]
+    return replace(study, data=(first, *others))
+
+
+def test_every_formula_is_right():
     reweighted = 0
-    for seed in range(300):
-        study = random_document(random.Random(seed), size, arrows=0.3, arcs=0.04).study
+    for seed in range(900):
+        study = fusion(random.Random(seed))
         for variables in subsets(candidates(study)):
             adjustment = judge_adjustment(study, variables)
             assert adjustment.works == (adjustment.formula is not None), seed
-            if adjustment.works:
+            if adjustment.works and (adjustment.reweighted or seed < 200):
                 assert_right(study, adjustment.formula)
                 reweighted += bool(adjustment.reweighted)
-    assert reweighted > 1
+    assert reweighted > 50
 
 
 @pytest.mark.parametrize("direct", [False, True])
 def test_the_lists_agree_with_judging_every_subset(direct):
     for seed in range(400):
         rng = random.Random(seed)
-        study = random_document(rng, 7, arrows=0.35, arcs=0.03).study
+        study = fusion(rng) if seed % 2 else random_document(rng, 7, arrows=0.35, arcs=0.03).study
         names = sorted(candidates(study))
         required, excluded = (tuple(name for name in names if rng.random() < 0.08) for _ in range(2))
         judged = {z: judge_adjustment(study, z, direct=direct) for z in subsets(names)}
@@ -108,6 +125,25 @@ def test_with_selection_and_a_census_every_formula_is_right():
             assert_right(study, adjustment.formula)
             partly_reweighted += 0 < len(adjustment.reweighted) < len(adjustment.variables)
     assert partly_reweighted > 5
+
+
+def test_a_set_works_once_the_data_that_it_lacks_are_added():
+    mended = 0
+    for seed in range(500):
+        rng = random.Random(seed)
+        study = fusion(rng) if seed % 2 else random_document(rng, 6, arcs=0.03).study
+        sets, query = AdjustmentSets(study), study.query
+        for lacking in map(sets.judge, sets.lacking()):
+            if lacking.dataset is None:
+                data = [Dataset((*query.do, *query.outcomes, *lacking.unmeasured), selected=query.selected)]
+            else:
+                used = study.data[lacking.dataset]
+                data = [structs.replace(used, measured=(*used.measured, *lacking.unmeasured)), *study.data]
+            if lacking.lacks_weights:
+                data.append(Dataset((*lacking.reweighted, *query.given), selected=query.selected))
+            assert judge_adjustment(replace(study, data=tuple(data)), lacking.variables).works, seed
+            mended += 1
+    assert mended > 100
 
 
 class LinearModel:
@@ -226,12 +262,12 @@ def test_a_set_names_the_data_that_it_uses_or_lacks(data, words):
         ),
         (
             sketch("X->M->Y", selection={"S": ["M"]}),
-            "The generalising path S ← M → Y can't be blocked: M is affected by the treatment.",
+            "The generalising path S ← M → Y can't be blocked: the treatment affects M.",
         ),
         (FIGURES["4A"], "The biasing path X → S ← Y is held open at S, and can't be blocked."),
         (
             sketch("Z->X->Y Z<->X Z<->Y"),
-            "The biasing path X ↔ Z ↔ Y is open at Z, and closing it would open another.",
+            "Blocking the other paths opens the biasing path X ↔ Z ↔ Y at Z.",
         ),
     ],
 )
