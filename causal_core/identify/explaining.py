@@ -59,9 +59,11 @@ def _rewriting(rule: Rule, term: Term, result: Term, dataset_names: Names) -> st
             sentence = f"{claim} says nothing about {outcomes}, so that can be {'added' if adding else 'dropped'}."
         case Rule.EXCHANGE:
             order = (
-                "setting can be replaced by observing" if len(result.do) < len(term.do) else "the two can be swapped"
+                "setting can be replaced by observing"
+                if len(result.do) < len(term.do)
+                else "observing is as good as setting"
             )
-            sentence = f"no back-door path is open between {_few(actions)} and {outcomes}, so {order}."
+            sentence = f"no back-door path is open from {_few(actions)} to {outcomes}, so {order}."
         case Rule.ACTION:
             verb = "added" if len(result.do) > len(term.do) else "dropped"
             sentence = f"setting {_few(actions)} makes no difference to {outcomes}, so that can be {verb}."

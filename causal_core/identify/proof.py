@@ -38,6 +38,9 @@ class Proof:
             outcomes |= essence.outcomes
         return outcomes
 
+    def uses(self, rule: Rule) -> bool:
+        return any(move.rule is rule for move in self._moves.values())
+
     def move(self, term: Prob) -> Move:
         return self._moves[self.calculus.essence(term)]
 

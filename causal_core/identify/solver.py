@@ -9,14 +9,14 @@ from msgspec import structs
 
 from causal_core.answer import Answer, Verdict
 from causal_core.criteria.named import named_answer
-from causal_core.formula.tree import Term
+from causal_core.formula.tree import Term, terms
 from causal_core.graph import NodeSet
 from causal_core.identify.districts import Districts, Split
 from causal_core.identify.narration import steps_of
 from causal_core.identify.problem import Problem
 from causal_core.identify.saturation import Saturation
 from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_for
-from causal_core.identify.shortening import MAX_FACTORS, Shortener, TooLongError
+from causal_core.identify.shortening import MAX_FACTORS, Derivation, Shortener, TooLongError
 from causal_core.identify.theorems import impossibility
 from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
 from causal_core.limits import DEFAULT_BUDGET, Budget
@@ -135,13 +135,7 @@ class _Attempt:
         steps = steps_of(derivation.proof, asked) if self.with_steps else []
         if steps and formula != derivation.raw:
             steps.append(Step(Rule.SIMPLIFY, asked, formula))
-        if derivation.searched:
-            method = "Do-calculus search"
-            reason = "No standard recipe applies, but a search through the rules of do-calculus found a formula."
-        else:
-            method = "District algorithm"
-            reason = "No standard recipe applies, but the question splits into smaller parts, and the data give each."
-        return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps))
+        return Answer(Verdict.DERIVABLE, *_method_and_reason(derivation), formula, tuple(steps))
 
     def _refuting(self, seconds: float) -> Generator[str, None, Answer | None]:
         yield "Looking for two worlds that give the same data and different answers…"
@@ -171,3 +165,14 @@ class _Attempt:
             return f"{tried} No counterexample was sought, so it isn't proved impossible."
         late = f" within {budget.seconds:g} seconds" if self.deadline.passed else ""
         return f"{tried} No counterexample was found{late} either, so it isn't proved impossible."
+
+
+def _method_and_reason(derivation: Derivation) -> tuple[str, str]:
+    if derivation.searched:
+        return "Do-calculus search", "No standard recipe applies, but a search through the rules found a formula."
+    if not derivation.proof.uses(Rule.DISTRICTS) and len({term.data for term in terms(derivation.formula)}) > 1:
+        return (
+            "Chaining datasets",
+            "Each dataset gives some links of a chain of probabilities that leads to the answer.",
+        )
+    return "District algorithm", "The question splits into smaller parts, and the data give each of them."

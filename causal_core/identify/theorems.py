@@ -72,7 +72,7 @@ def _completeness(problem: Problem, deadline: Deadline) -> Answer | None:
     partial = any(source.given or variables & ~(source.outcomes | source.do) for source in problem.sources.values())
     reason = _why_unsupplied(completed, district)
     if partial:
-        reason += " Larger or fuller samples of the same variables would not help."
+        reason += " Even complete, unselected records of these variables would not help."
     return Answer(Verdict.IMPOSSIBLE, "Completeness of the district algorithm", reason)
 
 

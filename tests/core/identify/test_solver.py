@@ -74,7 +74,7 @@ def test_every_formula_and_step_is_exact_and_no_derivation_is_missed():
             for step in answer.steps:
                 assert_equal(study, step.term, step.result)
                 assert explain(step).endswith(".")
-    assert len(methods) == 6, methods
+    assert len(methods) == 7, methods
 
 
 def test_named_criteria_replay_too():
