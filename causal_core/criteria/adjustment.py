@@ -29,6 +29,8 @@ class Adjustment(Struct, frozen=True):
     unmeasured: Names = ()
     formula: Formula | None = None
     flaw: Flaw | None = None
+    context: Names = ()
+    """The variables and indicators of the question that the data must be conditioned on."""
 
     @property
     def lacks_weights(self) -> bool:
@@ -70,7 +72,15 @@ def _along(question: Question, route: Route, adjusted: NodeSet) -> Adjustment:
     unmeasured = (adjusted | route.context & question.observed) & ~route.covered
     has_formula = not (question.direct or unmeasured or (reweighted and weights is None))
     formula = _formula(question, route, adjusted, reweighted) if has_formula else None
-    return Adjustment(names(adjusted), route.dataset, names(reweighted), weights, names(unmeasured), formula)
+    return Adjustment(
+        names(adjusted),
+        route.dataset,
+        names(reweighted),
+        weights,
+        names(unmeasured),
+        formula,
+        context=names(route.context),
+    )
 
 
 def _reweighted(route: Route, adjusted: NodeSet) -> NodeSet:

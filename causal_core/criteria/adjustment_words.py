@@ -10,9 +10,11 @@ from causal_core.words import listed
 
 def describe_data(adjustment: Adjustment, query: Query, dataset_names: Names) -> str:
     """The data that a flawless set uses, or those that it lacks."""
+    selected = [name for name in query.selected if name in adjustment.context]
+    among = f"among those selected by {listed(selected)}" if selected else ""
     if adjustment.dataset is None:
         variables = listed((*query.do, *query.outcomes, *adjustment.unmeasured))
-        return f"Needs a dataset that records {variables} together, in those that the question is about."
+        return f"Needs a dataset that records {variables} together, {among or 'in the whole target population'}."
     dataset, reweighted = f"“{dataset_names[adjustment.dataset]}”", listed(adjustment.reweighted)
     if adjustment.works:
         if adjustment.weights is None:
@@ -20,9 +22,8 @@ def describe_data(adjustment: Adjustment, query: Query, dataset_names: Names) ->
         return f"Uses {dataset}, with weights for {reweighted} from “{dataset_names[adjustment.weights]}”."
     needs = [f"{listed(adjustment.unmeasured)} measured in {dataset}"] if adjustment.unmeasured else []
     if adjustment.lacks_weights:
-        names = (*adjustment.reweighted, *query.given)
-        source = f"among those selected by {listed(query.selected)}" if query.selected else "such as a census"
-        needs.append(f"unbiased data on {listed(names)}{' together' * (len(names) > 1)}, {source}")
+        names = (*adjustment.reweighted, *(name for name in query.given if name in adjustment.context))
+        needs.append(f"unbiased data on {listed(names)}{' together' * (len(names) > 1)}, {among or 'such as a census'}")
     return f"Needs {', and '.join(needs)}."
 
 

@@ -134,13 +134,14 @@ def test_a_set_works_once_the_data_that_it_lacks_are_added():
         study = fusion(rng) if seed % 2 else random_document(rng, 6, arcs=0.03).study
         sets, query = AdjustmentSets(study), study.query
         for lacking in map(sets.judge, sets.lacking()):
+            given, selected = (tuple({*names} & {*lacking.context}) for names in (query.given, query.selected))
             if lacking.dataset is None:
-                data = [Dataset((*query.do, *query.outcomes, *lacking.unmeasured), selected=query.selected)]
+                data = [Dataset((*query.do, *query.outcomes, *lacking.unmeasured), selected=selected)]
             else:
                 used = study.data[lacking.dataset]
                 data = [structs.replace(used, measured=(*used.measured, *lacking.unmeasured)), *study.data]
             if lacking.lacks_weights:
-                data.append(Dataset((*lacking.reweighted, *query.given), selected=query.selected))
+                data.append(Dataset((*lacking.reweighted, *given), selected=selected))
             assert judge_adjustment(replace(study, data=tuple(data)), lacking.variables).works, seed
             mended += 1
     assert mended > 100
@@ -242,7 +243,7 @@ def test_the_questions_given_counts_as_adjusted_for():
         ),
         (
             [{"measured": ["X", "Z"]}, {"measured": ["X", "Y", "Z"], "enabled": False}],
-            "Needs a dataset that records X, Y and Z together, in those that the question is about.",
+            "Needs a dataset that records X, Y and Z together, in the whole target population.",
         ),
     ],
 )
