@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import Any
 
+from causal_canvas.commands.questions import load_questions
 from causal_core.answer import Answer, Verdict
 from causal_core.document import Document
-from causal_core.errors import StudyError
 from causal_core.formats.answer_text import formula_text
-from causal_core.formats.files import load_all
 from causal_core.formula.printing import to_text
 from causal_core.formula.tree import Term, formula_json, free_variables
 from causal_core.identify.explaining import explain
@@ -32,8 +31,7 @@ _PATIENCE_SECONDS = 1.0
 
 
 def run(arguments: Namespace) -> None:
-    documents = load_all(arguments.file)
-    _require_questions(documents, str(arguments.file))
+    documents = load_questions(arguments.file)
     seek: Seek = "always" if arguments.counterexample else "never" if arguments.search_only else "auto"
     one_a_line = arguments.file.suffix.lower() == ".jsonl" and not arguments.why
     for number, document in enumerate(documents, start=1):
@@ -48,15 +46,6 @@ def run(arguments: Namespace) -> None:
         else:
             heading = [f"{_label(document, number)}:"] if document.title or len(documents) > 1 else []
             print(*heading, *_in_words(document, answer), sep="\n", end="\n\n" if number < len(documents) else "\n")
-
-
-def _require_questions(documents: list[Document], filename: str) -> None:
-    for number, document in enumerate(documents, start=1):
-        try:
-            document.study.require_question()
-        except StudyError as error:
-            place = f"{filename}, study {number}" if len(documents) > 1 else filename
-            raise StudyError(f"{place}: {error}") from None
 
 
 def _answer(document: Document, budget: Budget, seek: Seek, with_steps: bool) -> Answer:

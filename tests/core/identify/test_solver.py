@@ -9,7 +9,7 @@ from causal_core.data import Query
 from causal_core.errors import StudyError
 from causal_core.formula.simplify_measures import length
 from causal_core.formula.tree import Term, terms
-from causal_core.identify import solver
+from causal_core.identify import shortening, solver
 from causal_core.identify.explaining import explain
 from causal_core.identify.replay import replay
 from causal_core.identify.routes import other_routes
@@ -161,6 +161,28 @@ def test_undecided_names_the_limit(size, budget, limit):
     assert answer.verdict == Verdict.UNDECIDED
     assert limit in answer.reason
     assert is_derivable(study, budget.start()) is None
+
+
+def test_a_formula_past_the_limit_is_not_written_down(monkeypatch):
+    monkeypatch.setattr(shortening, "MAX_FACTORS", 3)
+    answer = solve(sketch(NAPKIN).study)
+    assert answer.verdict == Verdict.UNDECIDED
+    assert "too large" in answer.reason
+
+
+def test_hundreds_of_treatments_give_one_flat_sum():
+    links = " ".join(f"L{i}->A{i}->L{i + 1} L{i}->L{i + 1}" for i in range(400))
+    study = sketch(links, query={"outcomes": ["L400"], "do": [f"A{i}" for i in range(400)]}).study
+    assert str(solve(study, steps=False).formula).count("Σ") == 1
+
+
+def test_gluing_starts_from_what_two_datasets_share():
+    """W comes before Y, but only the census has it, so a joint that holds W can't take Y."""
+    data = [{"measured": ["Z", "W"]}, {"measured": ["X", "Y", "Z"], "selected": ["S"]}]
+    study = sketch("X->Y->Z W->Y", selection={"S": ["Z"]}, data=data).study
+    answer = solve(study)
+    assert answer.method == "Chaining datasets"
+    assert_right(study, answer.formula)
 
 
 def test_progress_comes_before_the_answer():
