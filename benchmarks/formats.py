@@ -27,9 +27,7 @@ _WRITERS: dict[str, _Writer] = {
 
 
 def main() -> None:
-    print(
-        "| Format | 2,000 arrows | 20,000 arrows | Time ratio | Memory ratio | Refusing 150,000 | Refusing 50,000 nodes |"
-    )
+    print("| Format | 2,000 arrows | 20,000 arrows | Time ratio | Memory ratio | 150,000 arrows | 50,000 nodes |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for name, writer in _WRITERS.items():
         small, large = (_text(writer, MAX_NODES // share, MAX_LINKS // share) for share in (10, 1))

@@ -15,6 +15,12 @@ _LONGEST_CAUSE = 400
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
+class TextError(StudyError):
+    """A refusal of some text, with the number of the line at fault if there is one."""
+
+    line: int | None = None
+
+
 class Reading(NamedTuple):
     """`notices` say what was guessed or left out, so that nothing is dropped silently."""
 
@@ -28,7 +34,9 @@ def refusal(line: int | None, cause: str, column: int | None = None) -> StudyErr
         cause = f"{cause[: _LONGEST_CAUSE // 2]} … {cause[-_LONGEST_CAUSE // 2 :]}"
     cause = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], cause)
     place = f"Line {line}, column {column}" if column else f"Line {line}"
-    return StudyError(f"{place}: {cause}" if line else cause)
+    error = TextError(f"{place}: {cause}" if line else cause)
+    error.line = line
+    return error
 
 
 def quote(text: str) -> str:

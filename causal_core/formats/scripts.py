@@ -20,9 +20,7 @@ _PYTHON = '''"""Repeats the analysis of a Causal Canvas study. It needs the caus
 
 import sys
 
-from causal_core.formats.study_file import from_json
-from causal_core.formula.printing import to_text
-from causal_core.identify.solver import solve
+from causal_core import from_json, solve, to_text
 
 STUDY = {study}
 

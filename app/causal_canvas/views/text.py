@@ -14,9 +14,11 @@ from causal_canvas.views.state import TextPane
 from causal_core.document import Document
 from causal_core.errors import StudyError
 from causal_core.formats.lines import to_lines
+from causal_core.formats.reading import TextError
 from causal_core.words import listed
 
 _LOSSES_NAMED = 5
+_HINT = "Type, and the drawing follows. While a line is unfinished, the drawing waits."
 _GUIDE = {
     "Arrows and arcs": "Age -> Statin -> Stroke\nAge -> Diet, Stroke\nDiet <-> Stroke",
     "Kinds of node": "latent: Frailty\nselection: In registry",
@@ -51,11 +53,8 @@ def render(context: Context) -> h.Node:
             {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off"},
             bind([SetText(""), TypedText(over=digest)], "text", live=True),
         )["\n" + text],  # A browser drops the first line break in a textarea.
-        h.div("#text-status", role="status")[
-            problem
-            or h.p(".muted")[
-                "This study is too long to edit as text." if too_long else "Type, and the drawing follows."
-            ]
+        h.div("#text-status", role="status", tabindex=0)[
+            problem or h.p(".muted")["This study is too long to edit as text." if too_long else _HINT]
         ],
         h.details[
             h.summary["What can I write?"],
@@ -72,7 +71,7 @@ def _shown(document: Document, lines: str, typed: str | None, *, unchanged: bool
     try:
         revision = revise(document, typed)
     except StudyError as error:
-        return typed, h.div(".card.warn.stack")[h.p[f"{error} The drawing waits until this is fixed."], discard]
+        return typed, h.div(".card.warn")[_faulty_line(typed, error), h.p[str(error)], discard]
     if revision.losses and unchanged:
         losses = revision.losses
         named = losses if len(losses) <= _LOSSES_NAMED + 1 else [*losses[:_LOSSES_NAMED], "more"]
@@ -83,3 +82,9 @@ def _shown(document: Document, lines: str, typed: str | None, *, unchanged: bool
     if to_lines(revision.document) != lines:
         return lines, None
     return typed, [h.p(".card.warn")[notice] for notice in revision.notices]
+
+
+def _faulty_line(text: str, error: StudyError) -> h.Node:
+    """A textarea has no line numbers, so the line is shown."""
+    number = error.line if isinstance(error, TextError) else None
+    return [h.pre[line.strip()] for line in text.split("\n")[number - 1 : number]] if number else None

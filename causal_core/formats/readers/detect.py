@@ -19,7 +19,7 @@ _COMMENT = r"#[^\n]*+|//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
 _QUOTED_OR_COMMENT = re.compile(rf'"(?:\\.|[^"\\\n])*+"?|{_COMMENT}')
 _WRAPPER = r"(?:strict\s++)?(?P<kind>digraph|graph|p?dag|mag|pag)\b\s*+(?:[\w.]++|\"[^\"\n]*+\")?\s*+\{"
 _WRAPPED = re.compile(rf"(?>\s++|{_COMMENT})*+{_WRAPPER}", re.I)
-_WRAPPED_IN_STRING = re.compile(rf"""^[^"'\n]*+["']\(?\s*+{_WRAPPER}""", re.I | re.M)
+_WRAPPED_IN_STRING = re.compile(rf"""^[^"'\n]*+["']{{1,3}}\(?\s*+{_WRAPPER}""", re.I | re.M)
 _FUSION = re.compile(r"^[^\S\n]*+<(NODES|EDGES)>", re.I | re.M)
 _R_CALL = re.compile(r"\b(dagitty|dagify)\s*+\(")
 _FIELD = re.compile(r"^[^\S\n]*+(variables|title|dataset|treatment|outcome|latent)[^\S\n]*+:", re.I | re.M)
@@ -38,7 +38,7 @@ def read_diagram_text(text: str, suffix: str = "") -> Reading | None:
         read_fusion(text, draft)
     elif _FIELD.search(bare) and suffix != ".r" and not _R_CALL.search(bare):
         read_lines(parse_lines(text), draft)
-    elif _R_CALL.search(bare) or _WRAPPED_IN_STRING.search(text) or (suffix == ".r" and "(" in bare):
+    elif _R_CALL.search(bare) or _WRAPPED_IN_STRING.search(text) or suffix == ".r":
         read_r(text, draft, _read_model_code, lambda string: bool(_WRAPPED.match(string)))
     elif _ARROW.search(bare):
         _read_arrows(text, bare, draft)

@@ -152,6 +152,8 @@ class _Reader:
         for chain in chains:
             attributes = self._attributes(chain)
             keyword = (chain.lone_name or "").lower() if self.graphviz else chain.lone_name
+            if keyword == "node" and not self.graphviz and (token := chain.lone_name):
+                raise refusal_at(token, "In DAGitty code, “node” is a reserved word. Use another name.")
             if keyword == "graph" or keyword == "node" or (keyword == "edge" and self.graphviz):
                 defaults = {**defaults, keyword: defaults.get(keyword, {}) | attributes}
                 continue

@@ -79,11 +79,11 @@ class Grammar:
 
     def _unexpected(self, token: Token, previous: Token | None, opened: list[Token]) -> StudyError:
         if previous and previous.type == "LINK":
-            return refusal_at(previous, f"The arrow {quote(previous)} needs a name after it.")
+            return refusal_at(previous, "This arrow needs a name after it.")
         if token.type == "$END" and opened:
             return refusal_at(opened[-1], f"This {quote(opened[-1])} is never closed.")
         if token.type == "LINK":
-            return refusal_at(token, f"The arrow {quote(token)} needs a name just before it.")
+            return refusal_at(token, "This arrow needs a name just before it.")
         if token.type == "$END" or not token.strip():
             return refusal_at(previous or token, f"Something is missing after {quote(previous or '')}.")
         return refusal_at(token, self._out_of_place(token.strip(), previous))

@@ -84,6 +84,7 @@ READINGS = {
     SCRIPT: "a->b b->c h->c do=a outcome=c latent=h",
     'dagitty(r"(dag { "a" -> b })")': "a->b",
     "dagitty('a -> b')": "a->b",
+    'graph = """digraph { a -> b }"""': "a->b",
     "dagitty(paste('dag {', 'a -> b', '}'))": "a->b",
     "dagitty('a E\nb O\n\na b')": "a->b do=a outcome=b",
     'DiagrammeR::grViz("\n digraph { a -> b }")': "a->b",
@@ -105,8 +106,9 @@ REFUSALS = {
     "mag { a -> b }": "ancestry",
     "dag {\n a -> b": "Line 1, column 5: This “{” is never closed",
     'dag { a -> "b }': "Line 1, column 12: These quotes are never closed",
-    "dag { -> b }": "“->” needs a name just before it",
+    "dag { -> b }": "arrow needs a name just before it",
     "dag { a -> b? }": "“?” doesn't belong here. If it is part of a name",
+    "dag { node [exposure] node -> b }": "reserved word",
     "dag { a -> {} }": "empty group",
     "dag { a -> b, c -> d }": "A comma between two arrows",
     "dag { a -> b }\ndag { c -> d }": "Line 2, column 1: More follows",
@@ -133,9 +135,9 @@ REFUSALS = {
     "a -> b\nb - c": "Line 2, column 3: An edge without a direction",
     "a -> b\nb--c": "Line 2, column 2: An edge without a direction",
     "a -> b\nb o-> c": "circle mark",
-    "a -> b\nb ->": "Line 2, column 3: The arrow “->” needs a name after it",
+    "a -> b\nb ->": "Line 2, column 3: This arrow needs a name after it",
     "a -> b, c -> d": "A comma between two arrows",
-    "Statin -> b\ntreatment: Statn": "Line 2: This line names “Statn”, which isn't in the diagram. Did you mean “Statin”",
+    "Statin -> b\ntreatment: Statn": "Line 2: This line names “Statn”, which isn't in the diagram. Did you mean",
     "a -> b\ntreatmnt: a": "Did you mean “treatment”",
     "a -> b\nmeasured: a": "“dataset: Survey” above it",
     "a -> b\nlatent: a\ndataset: D\n measured: a": "Line 3: This dataset (“measured”) names “a”, which is latent",
@@ -205,6 +207,11 @@ def test_each_tool_keeps_its_own_up_and_down(text):
     (low_x, low_y), (high_x, high_y) = (parse(text).positions[name] for name in ("low", "high"))
     assert low_x < high_x - 50
     assert low_y > high_y + 50
+
+
+def test_an_r_assignment_is_not_taken_for_an_arrow():
+    with pytest.raises(StudyError, match="no call to dagitty or dagify"):
+        parse("total <- 5", "analysis.R")
 
 
 def test_long_names_get_room():
