@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -14,11 +10,12 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.classroom import class_study
 from tests.support.browser import VIEWPORT, fragment, launch
-from tests.support.server import Server, free_port, is_listening, wait_until
+from tests.support.server import Server, panel_app
 
 EDITS = 40
 VISITS = 5
 
+_BARE_PANEL = Path(__file__).with_name("bare_panel.py")
 _TIME_TO_PAINT = """(element) => {
     window.painted = new Promise((resolve) => {
         let start = 0;
@@ -40,7 +37,7 @@ _NOTE_WHEN_USABLE = """{
 
 
 def main() -> None:
-    with sync_playwright() as playwright, Server() as server, _bare_panel() as bare_url:
+    with sync_playwright() as playwright, Server() as server, panel_app(_BARE_PANEL) as bare_url:
         browser = launch(playwright)
         visits = [(_first_visit(browser, server.url), _first_visit(browser, bare_url)) for _ in range(VISITS + 1)][1:]
         ours, bare = _edits(browser, server.url), _round_trips(browser, bare_url)
@@ -96,19 +93,6 @@ def _time_key(page: Page) -> float:
     page.locator("[data-path]").first.evaluate(_TIME_TO_PAINT)
     page.keyboard.press("c")
     return float(page.evaluate("window.painted"))
-
-
-@contextmanager
-def _bare_panel() -> Iterator[str]:
-    port, app = free_port(), Path(__file__).with_name("bare_panel.py")
-    options = ["--address", "127.0.0.1", "--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}"]
-    command = [sys.executable, "-m", "panel", "serve", str(app), *options]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        try:
-            wait_until(lambda: is_listening(port))
-            yield f"http://127.0.0.1:{port}/{app.stem}"
-        finally:
-            process.terminate()
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import panel as pn
+from bokeh.model import Model
 
 from causal_canvas.server.component import EditorComponent
 from causal_canvas.server.start import given_start, usual_start
@@ -23,13 +24,21 @@ _MOST_VIEWS = 4
 """Panel doesn't say when a view has gone, so the oldest makes way."""
 
 
-def edit(source: Document | str | Path | None = None, *, height: int = 720) -> Editor:
+def edit(source: Document | str | Path | None = None, *, height: int = 720) -> EmbeddedEditor:
     """An editor to display, on a document or on a file. The file is never written."""
     pn.extension(inline=True)
-    return Editor(source, height=height, sizing_mode="stretch_width")
+    return EmbeddedEditor(source, height=height, sizing_mode="stretch_width")
 
 
-class Editor(EditorComponent):
+class EmbeddedEditor(EditorComponent):
+    # Without the mark, JupyterLab would take the editor's keys for its own, and add or delete cells.
+    _esm = """
+    import { render as renderEditor } from "static/editor.js";
+    export function render(component) {
+      component.el.getRootNode().host.dataset.lmSuppressShortcuts = "true";
+      renderEditor(component);
+    }"""
+
     def __init__(self, source: Document | str | Path | None = None, **params: Any) -> None:
         super().__init__(font_urls=_font_urls(), **params)  # type: ignore[no-untyped-call]
         document = load(source) if isinstance(source, str | Path) else source
@@ -55,6 +64,11 @@ class Editor(EditorComponent):
             tab.receive(text)
         if len(self._tabs) > _MOST_VIEWS:
             self._tabs.pop(next(iter(self._tabs))).close()
+
+    def _cleanup(self, root: Model | None = None) -> None:
+        super()._cleanup(root)
+        while self._tabs and not self._models:
+            self._tabs.popitem()[1].close()
 
     async def _send(self, view: str, text: str) -> None:
         self._send_msg({"view": view, "text": text})

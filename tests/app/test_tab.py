@@ -106,6 +106,14 @@ def test_a_large_study_is_drawn_outside_the_event_loop(converse):
     assert [update["frame"]["on_loop"] for update in updates] == [True, False]
 
 
+def test_a_ping_is_answered_while_a_large_study_is_being_changed(converse):
+    large = {**OPEN, "study": json.dumps({"nodes": ["X"], "padding": "x" * tab_module.LARGE_CHARACTERS})}
+    pong, update = converse(listing, [large, add(2, "X"), add(3, "A"), {"kind": "ping"}], [])
+    assert pong == {}
+    assert "“X”" in update["receipts"][1]["refusal"]["text"]
+    assert nodes(update["receipts"][2]) == ["X", "A"]
+
+
 def test_a_closed_tab_is_freed(converse):
     converse(listing, [OPEN])
     gc.collect()

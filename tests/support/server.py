@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -38,6 +39,20 @@ def has_ended(pid):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+@contextmanager
+def panel_app(script):
+    """The address at which `panel serve` runs the script."""
+    port = free_port()
+    options = ["--address", "127.0.0.1", "--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}"]
+    command = [sys.executable, "-m", "panel", "serve", str(script), "--log-level", "warning", *options]
+    with subprocess.Popen(command) as process:
+        try:
+            wait_until(lambda: is_listening(port))
+            yield f"http://127.0.0.1:{port}/{script.stem}"
+        finally:
+            process.terminate()
 
 
 class Server:

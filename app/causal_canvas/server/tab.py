@@ -9,23 +9,19 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
-from causal_canvas.edits import DeclinedError, Edit
 from causal_canvas.messages import decode
 from causal_canvas.requests import Effect, Request
-from causal_canvas.server.protocol import AnyOrder, Apply, Ask, Look, Notice, Open, Receipt, Start, Update
-from causal_canvas.server.start import study_text
+from causal_canvas.server.changes import carry_out, refusal
+from causal_canvas.server.protocol import AnyOrder, Apply, Ask, Look, Notice, Open, Ping, Receipt, Start, Update
 from causal_canvas.views.frame import render
 from causal_canvas.workers.pool import Pool
 from causal_canvas.workers.wishes import Wishes
 from causal_core.document import Document
 from causal_core.errors import StudyError
-from causal_core.formats.study_file import parse_study_file
-from causal_core.layout import placed
-from causal_core.limits import MAX_BYTES, require_at_most
 
 GRACE_SECONDS = 0.012
 """How long a drawing is held back for its analyses, so that quick ones never show as working."""
@@ -35,12 +31,12 @@ REQUEST_SECONDS = 60
 MAX_REQUESTS = 4
 MAX_VIEW_ENTRIES = 100
 LARGE_CHARACTERS = 10_000
-
-_Value = TypeVar("_Value")
+"""A larger study would hold up every other visitor, so it is changed in a worker and drawn in a thread."""
 
 _log = logging.getLogger(__name__)
 _orders = msgspec.json.Decoder(AnyOrder)
 _encode = msgspec.json.Encoder(enc_hook=str).encode  # Markup is a subclass of str, which msgspec leaves to the hook.
+_UNDRAWN = _encode('<p class="card bad" data-verdict="none" data-answer="none">This study can’t be shown.</p>')
 
 
 class Tab:
@@ -58,6 +54,7 @@ class Tab:
         self._woken = asyncio.Event()
         self._wishes = Wishes(pool, self._woken.set)
         self._requests: set[asyncio.Task[None]] = set()
+        self._pong: asyncio.Future[None] | None = None
         self._task = asyncio.create_task(self._live())
 
     @property
@@ -66,8 +63,13 @@ class Tab:
 
     def receive(self, message: str | bytes) -> None:
         """Raises `msgspec.DecodeError` for what no page would send."""
-        self._inbox.append((_orders.decode(message), len(message)))
-        self._woken.set()
+        order = _orders.decode(message)
+        if not isinstance(order, Ping):
+            self._inbox.append((order, len(message)))
+            self._woken.set()
+        elif self._pong is None or self._pong.done():
+            # Answered out of turn, or a long edit would pass for a dead connection and be sent again for ever.
+            self._pong = asyncio.ensure_future(self._send("{}"))
 
     def close(self) -> None:
         for task in (self._task, *self._requests):
@@ -124,14 +126,18 @@ class Tab:
                 task.add_done_callback(self._requests.discard)
 
     async def _change(self, order: Open | Apply, size: int) -> Receipt:
-        try:
-            document, text = await _computed(max(size, self._size), partial(_outcome, order, self.document))
-        except Exception as error:
-            return Receipt(order.number, refusal=_notice(error))
-        self.document, self._size, self._changed = document, len(text), True
-        if isinstance(order, Open):
-            self._view = order.view
-        return Receipt(order.number, text)
+        if max(size, self._size) <= LARGE_CHARACTERS:
+            receipt, document = carry_out(order, self.document)
+        else:
+            try:
+                receipt, document = await self._pool.run(carry_out, order, self.document, seconds=REQUEST_SECONDS)
+            except StudyError as error:
+                return Receipt(order.number, refusal=refusal(error))
+        if receipt.study:
+            self.document, self._size, self._changed = document, len(receipt.study), True
+            if isinstance(order, Open):
+                self._view = order.view
+        return receipt
 
     async def _answer(self, order: Ask, document: Document) -> None:
         try:
@@ -139,7 +145,7 @@ class Tab:
             effect: Effect = await self._pool.run(request.respond, document, seconds=REQUEST_SECONDS)
             self._outbox.effects.append(effect)
         except Exception as error:
-            self._outbox.notices.append(_notice(error))
+            self._outbox.notices.append(refusal(error))
         self._woken.set()
 
     async def _draw(self) -> None:
@@ -157,7 +163,8 @@ class Tab:
 
     async def _try_drawing(self, document: Document, view: dict[str, Any]) -> bool:
         try:
-            frame = await _computed(self._size, partial(render, document, view, self._wishes))
+            draw = partial(render, document, view, self._wishes)
+            frame = await asyncio.to_thread(draw) if self._size > LARGE_CHARACTERS else draw()
             self._frame, drawn = {name: _encode(part) for name, part in frame.items()}, True
         except Exception:
             _log.exception("A drawing failed")
@@ -169,32 +176,5 @@ class Tab:
         update, self._outbox = self._outbox, Update()
         update.frame = {name: msgspec.Raw(p) for name, p in self._frame.items() if self._sent_frame.get(name) != p}
         self._sent_frame = dict(self._frame)
-        await self._send(_encode(update).decode())
-
-
-_UNDRAWN = _encode('<p class="card bad" data-verdict="none">This study can’t be shown. Undo your last change.</p>')
-
-
-async def _computed(size: int, compute: Callable[[], _Value]) -> _Value:
-    """A large study takes long enough to hold up every other visitor, so its work is done in a thread."""
-    return await asyncio.to_thread(compute) if size > LARGE_CHARACTERS else compute()
-
-
-def _outcome(order: Open | Apply, document: Document | None) -> tuple[Document, str]:
-    if isinstance(order, Open):
-        document = placed(parse_study_file(order.study))
-    elif document is None:
-        raise StudyError("No study is open.")
-    else:
-        document = decode(Edit, order.edit).apply(document)
-    text = study_text(document)
-    require_at_most(len(text.encode()), MAX_BYTES, "bytes in the study")
-    parse_study_file(text)  # The browser keeps only this text, so it must open again.
-    return document, text
-
-
-def _notice(error: Exception) -> Notice:
-    if isinstance(error, StudyError):
-        return Notice(str(error), error=True, spotlight=error.spotlight if isinstance(error, DeclinedError) else None)
-    _log.error("An order failed", exc_info=error)
-    return Notice("Something went wrong, so nothing was changed.", error=True)
+        if update != Update():
+            await self._send(_encode(update).decode())

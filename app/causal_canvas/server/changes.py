@@ -1,0 +1,41 @@
+"""Carrying out the orders that change the document."""
+
+from __future__ import annotations
+
+import logging
+
+from causal_canvas.edits import DeclinedError, Edit
+from causal_canvas.messages import decode
+from causal_canvas.server.protocol import Apply, Notice, Open, Receipt
+from causal_canvas.server.start import study_text
+from causal_core.document import Document
+from causal_core.errors import StudyError
+from causal_core.formats.study_file import parse_study_file
+from causal_core.layout import placed
+from causal_core.limits import MAX_BYTES, require_at_most
+
+_log = logging.getLogger(__name__)
+
+
+def carry_out(order: Open | Apply, document: Document | None) -> tuple[Receipt, Document | None]:
+    """The receipt, and the next document unless the order was declined."""
+    try:
+        if isinstance(order, Open):
+            document = placed(parse_study_file(order.study))
+        elif document is None:
+            raise StudyError("No study is open.")
+        else:
+            document = decode(Edit, order.edit).apply(document)
+        text = study_text(document)
+        require_at_most(len(text.encode()), MAX_BYTES, "bytes in the study")
+        parse_study_file(text)  # The browser keeps only this text, so it must open again.
+    except Exception as error:
+        return Receipt(order.number, refusal=refusal(error)), None
+    return Receipt(order.number, text), document
+
+
+def refusal(error: Exception) -> Notice:
+    if isinstance(error, StudyError):
+        return Notice(str(error), error=True, spotlight=error.spotlight if isinstance(error, DeclinedError) else None)
+    _log.error("An order failed", exc_info=error)
+    return Notice("Something went wrong, so nothing was changed.", error=True)
