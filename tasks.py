@@ -19,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+NGINX = ENVIRONMENT / "nginx"
 OLDEST_PYTHON = (3, 11)
 LAUNCH_BROWSER = """
 from playwright.sync_api import Error, sync_playwright
@@ -38,9 +39,10 @@ def run(*arguments: str) -> None:
 
 def test(*arguments: str) -> None:
     install(development=True)
-    if not succeeds(PYTHON, "-c", LAUNCH_BROWSER) and not install_from_debian("chromium"):
+    if not succeeds(PYTHON, "-c", LAUNCH_BROWSER) and not install_chromium_from_debian():
         call(PYTHON, "-m", "playwright", "install", "chromium")
-    if not shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin") and not install_from_debian("nginx"):
+    os.environ["PATH"] += f"{os.pathsep}/usr/sbin{os.pathsep}{NGINX / 'usr/sbin'}"
+    if not shutil.which("nginx") and not unpack_nginx_from_debian():
         print("Install nginx, or the test of replicas will fail.", file=sys.stderr)
     call(PYTHON, "-m", "pytest", *arguments)
 
@@ -73,16 +75,30 @@ def install(*, development: bool) -> None:
     stamp.write_bytes(project)
 
 
-def install_from_debian(package: str) -> bool:
+def install_chromium_from_debian() -> bool:
+    return apt_as_root("update") and apt_as_root("install", "--yes", "--no-install-recommends", "chromium")
+
+
+def unpack_nginx_from_debian() -> bool:
+    """Installing it would start a web server on port 80."""
+    NGINX.mkdir(exist_ok=True)
+    return (
+        apt_as_root("update")
+        and succeeds("apt-get", "-qq", "download", "nginx", folder=NGINX)
+        and succeeds("dpkg-deb", "--extract", next(NGINX.glob("*.deb")), NGINX)
+    )
+
+
+def apt_as_root(*arguments: str) -> bool:
     if not shutil.which("apt-get"):
         return False
-    print(f"Installing {package} with apt-get.", file=sys.stderr)
-    apt = [*([] if os.geteuid() == 0 else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-    return succeeds(*apt, "update") and succeeds(*apt, "install", "--yes", "--no-install-recommends", package)
+    print("apt-get", *arguments, file=sys.stderr)
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    return succeeds(*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", *arguments)
 
 
-def succeeds(*command: str | Path) -> bool:
-    return subprocess.call(command, cwd=ROOT, stdout=subprocess.DEVNULL) == 0
+def succeeds(*command: str | Path, folder: Path = ROOT) -> bool:
+    return subprocess.call(command, cwd=folder, stdout=subprocess.DEVNULL) == 0
 
 
 def call(*command: str | Path, folder: Path = ROOT) -> None:

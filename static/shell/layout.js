@@ -7,13 +7,13 @@ const SKELETON = `
   <div data-part="status" role="status"></div>
 </header>
 <aside class="left" aria-label="Question and data">
-  <div data-part="lesson"></div>
   <div data-part="question"></div>
   <div data-part="cards"></div>
 </aside>
 <main class="stage">
   <div data-part="text"></div>
   <div class="board">
+    <div data-part="lesson" tabindex="0"></div>
     <div data-part="strip"></div>
     <div data-part="canvas"></div>
     <div data-part="legend"></div>

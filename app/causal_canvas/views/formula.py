@@ -18,6 +18,8 @@ from causal_core.document import Document
 from causal_core.formula.printing import Spelling, Symbol, source_name, spell, to_text
 from causal_core.formula.tree import Formula, Term
 
+_LONGEST_UNBROKEN = 22
+
 Wrap: TypeAlias = Callable[[Term, h.Node], h.Node]
 
 
@@ -72,10 +74,11 @@ class _Html:
 
 
 def _symbols(symbols: Sequence[Symbol]) -> Markup:
-    # As in print, a letter is italic and a word is upright.
-    return Markup(", ").join(
-        Markup(
-            "<var>{}</var>{}" if len(name.rstrip("0123456789")) == 1 and name.isascii() else "<bdi>{}</bdi>{}"
-        ).format(name, "′" * primes)
-        for name, primes in symbols
-    )
+    return Markup(", ").join(_name(name) + "′" * primes for name, primes in symbols)
+
+
+def _name(name: str) -> Markup:
+    """As in print, a letter is italic and a word is upright. Only a long name may break across lines."""
+    if len(name.rstrip("0123456789")) == 1 and name.isascii():
+        return Markup("<var>{}</var>").format(name)
+    return Markup('<bdi class="whole">{}</bdi>' if len(name) <= _LONGEST_UNBROKEN else "<bdi>{}</bdi>").format(name)

@@ -12,12 +12,12 @@ from causal_core.annotations import Lesson
 def render(lesson: Lesson) -> h.Node:
     return (
         bool(lesson.text or lesson.try_this)
-        and h.details(".card.lesson", open=True)[
+        and h.details(".lesson", open=True)[
             h.summary["About this study"],
             h.div(".stack")[
                 lesson.text and h.p(dir="auto")[lesson.text],
                 lesson.try_this and h.p(dir="auto")[h.strong["Try this. "], lesson.try_this],
-                lesson.source and h.p(".muted", dir="auto")[lesson.source],
+                lesson.source and h.p(".muted.credit", dir="auto")[lesson.source],
             ],
         ]
     )

@@ -25,5 +25,5 @@ def render(context: Context) -> h.Node:
 
 
 def verdict_notes(context: Context) -> h.Node:
-    """Short lines beside the verdict, about what the data give though it wasn't asked."""
-    return None if context.answer is None else [odds_ratio.note(context), instruments.note(context)]
+    """One note beside the verdict on what the data give unasked. More would push the tabs out of view."""
+    return None if context.answer is None else odds_ratio.note(context) or instruments.note(context)
