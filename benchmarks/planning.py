@@ -26,7 +26,7 @@ def main() -> None:
     print("| Studies | Count | First plan: median | 90% | worst | Proved cheapest within 2 s | Time to proof: median |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for title, name, chosen in (
-        ("8 variables, underivable", "small.jsonl", _eight_variables),
+        ("8 variables, underivable or a needed dataset removed", "small.jsonl", _eight_variables),
         ("20 to 45 variables, a needed dataset removed", "wide.jsonl", _without_a_needed_dataset),
     ):
         if not (CASES / name).exists():
@@ -45,8 +45,8 @@ def _underivable(study: Study) -> bool:
 
 
 def _eight_variables(study: Study) -> Iterator[Study]:
-    if len(study.diagram.variables) == 8 and _underivable(study):
-        yield study
+    if len(study.diagram.variables) == 8:
+        yield from [study] if _underivable(study) else _without_a_needed_dataset(study)
 
 
 def _without_a_needed_dataset(study: Study) -> Iterator[Study]:

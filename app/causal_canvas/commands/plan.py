@@ -9,8 +9,8 @@ from typing import Any
 
 import msgspec
 
+from causal_canvas.commands.questions import load_questions
 from causal_core.document import Document
-from causal_core.formats.files import load_all
 from causal_core.formula.printing import to_text
 from causal_core.formula.tree import formula_json
 from causal_core.limits import Budget
@@ -20,9 +20,7 @@ from causal_core.planning.remedies import Plan, Remedies, remedies
 
 
 def run(arguments: Namespace) -> None:
-    documents = load_all(arguments.file)
-    for document in documents:
-        document.study.require_question()
+    documents = load_questions(arguments.file)
     for document in documents:
         start = perf_counter()
         found = remedies(document.study, Costs.of(document), Budget(arguments.seconds))

@@ -106,7 +106,7 @@ def _costs(costs: Costs) -> h.Node:
         for name, d in costs.details
     ]
     return [
-        table(("Variable", "To measure", "To randomise", "Limits"), rows) if rows else None,
+        [h.h3["Costs and limits"], table(("Variable", "To measure", "To randomise", "Limits"), rows)] if rows else None,
         h.p(".muted")[
             f"{'Any other' if rows else 'Each'} variable costs {amount(usual.measure_cost)} to measure in a dataset, "
             f"and {amount(usual.randomise_cost)} to randomise."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import htpy as h
 from markupsafe import Markup
@@ -41,7 +42,8 @@ def diagram(document: Document) -> h.Node:
         "A square points at what may work differently in another population.": drawn.populations,
     }
     caption = " ".join(meaning for meaning, present in key.items() if present)
-    return h.figure[Markup(to_svg(document)), h.figcaption(".muted")[caption]]
+    # The conditioned set is only being tried out, and may not be the one that the formula uses.
+    return h.figure[Markup(to_svg(replace(document, conditioned=()))), h.figcaption(".muted")[caption]]
 
 
 def datasets(document: Document) -> h.Node:

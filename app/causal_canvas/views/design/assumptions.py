@@ -94,4 +94,4 @@ def _other_formula(context: Context, link: Link) -> h.Node:
     result = context.analyses.value(verified_formula, with_link(context.study, link))
     if result.value is None:
         return working() if result.working else h.p(".muted")["Add it to the diagram to see the other formula."]
-    return [h.span(".muted")["With it, use:"], typeset(result.value, context.document)]
+    return [h.span(".muted")["If the link were real, use:"], typeset(result.value, context.document)]

@@ -16,7 +16,7 @@ from causal_core.data import Query
 from causal_core.diagram import Names, Pair
 from causal_core.planning.effects import affected, filling_effects
 
-_ROWS, _COLUMNS = 20, 10
+_ROWS, _COLUMNS = 20, 8
 _MARKS = {
     Verdict.DERIVABLE: ("✓", "can be answered"),
     Verdict.IMPOSSIBLE: ("✕", "can't be answered"),
@@ -39,7 +39,8 @@ def render(context: Context) -> h.Node:
         return h.p(".muted")["Draw two variables, and this shows which effects your data can answer."]
     page = context.state(EffectsPage)
     row, column = (start if 0 <= start < len(names) else 0 for start in (page.row, page.column))
-    causes, effects = names[row : row + _ROWS], names[column : column + _COLUMNS]
+    # The first page has the earliest causes and the latest effects, which is where most causal paths are.
+    causes, effects = names[row : row + _ROWS], names[::-1][column : column + _COLUMNS]
     search = run(context, filling_effects, study.diagram, study.data, causes, effects)
     table = search.latest or {}
     waiting = ("…", "working") if search.working else _MARKS[Verdict.UNDECIDED]

@@ -73,7 +73,7 @@ def _chooser(chosen: NoteOn, document: Document) -> h.Node:
 
     return h.div(".note-chooser")[
         select("name", "Write about", {"": "Choose…"} | {name: name for name in document.diagram.nodes}),
-        select("kind", "Itself, or a link from it", {"": "itself", "->": "→ arrow to", "<->": "↔ arc with"}),
+        select("kind", "Itself, or a link from it", {"": "itself", "->": "arrow to", "<->": "arc with"}),
         select("other", "The other end", {"": "Choose…"} | {name: name for name in _far_ends(chosen, document)})
         if chosen.kind
         else None,
