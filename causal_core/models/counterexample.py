@@ -21,7 +21,8 @@ from causal_core.study import Study
 
 # The gap to aim for, and the least probability. Plain, distant worlds convince best, so they come first.
 _AIMS = ((0.25, 0.02), (0.1, 0.01), (0.03, 0.002), (0.005, 0.0005))
-_EFFECT_AIMS = ((0.3, 0.05), (0.3, 0.05), (0.2, 0.03), (0.2, 0.03), (0.1, 0.02), (0.1, 0.02))
+_EFFECT_GAPS = (0.3, 0.3, 0.3, 0.2, 0.2, 0.2, 0.2, 0.12, 0.12, 0.12)
+_EVEN_ENOUGH = 0.25
 _MOST_VISITS = 16
 
 
@@ -61,15 +62,21 @@ def with_different_effects(study: Study, found: Counterexample, deadline: Deadli
     A minimal obstruction often leaves the treatment out, and then it does nothing in either world.
     """
     part, rng = with_causal_path(found.obstruction, study), np.random.default_rng(0)
+    data, best, best_evenness = data_terms(part), found, 0.0
     with suppress(TooWideError):
-        template = build_model(part.diagram, {}, np.ones)
-        problem = PairFit(template, data_terms(part), Term.asked(part.query), on_effect=True)
-        for gap, floor in _EFFECT_AIMS if part.query.do else ():
-            if models := _checked(problem.fit(rng.normal(0, 1, (2, problem.size)), gap, floor, deadline), part, study):
-                one, other = (true_effect(model, part.query) for model in models)
-                if abs(one - other) > gap / 2:
-                    return Counterexample(models, found.obstruction, part)
-    return found
+        problem = PairFit(build_model(part.diagram, {}, np.ones), data, Term.asked(part.query), on_effect=True)
+        for gap in _EFFECT_GAPS if part.query.do else ():
+            models = _checked(problem.fit(rng.normal(0, 1, (2, problem.size)), gap, gap / 6, deadline), part, study)
+            if not models or abs(true_effect(models[0], part.query) - true_effect(models[1], part.query)) < gap / 2:
+                continue
+            # Data with nearly everyone in one cell make the pair look contrived.
+            tables = [models[0].probability(term).values for term in data]
+            evenness = min((table.min() / table.mean() for table in tables), default=1)
+            if evenness > best_evenness:
+                best, best_evenness = Counterexample(models, found.obstruction, part), evenness
+            if evenness > _EVEN_ENOUGH:
+                break
+    return best
 
 
 def counterexample_json(counterexample: Counterexample) -> list[list[dict[str, Any]]]:
