@@ -60,6 +60,8 @@ def test_people_get_the_two_worlds(check):
     assert "can't be answered" in printed
     assert "X → Y, X ↔ Y" in printed
     assert "in the other" in printed
+    assert "comes down to" not in printed
+    assert "comes down to P(Y)." in check([FIGURES["4A"]])
 
 
 def test_a_jsonl_file_gets_one_line_a_study(check):

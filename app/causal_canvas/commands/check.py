@@ -103,7 +103,7 @@ def _in_words(document: Document, answer: Answer) -> Iterator[str]:
     if answer.counterexample:
         from causal_canvas.commands.check_worlds import two_worlds  # It brings numpy too.
 
-        yield from two_worlds(answer.counterexample)
+        yield from two_worlds(answer.counterexample, document.query)
 
 
 def _equation(document: Document, step: Step) -> str:

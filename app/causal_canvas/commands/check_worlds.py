@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from causal_core.data import Query
 from causal_core.formula.tree import Term
 from causal_core.models.counterexample import Counterexample
 
 
-def two_worlds(counterexample: Counterexample) -> Iterator[str]:
+def two_worlds(counterexample: Counterexample, query: Query) -> Iterator[str]:
     """The obstruction, and the cell of its question in which the two worlds differ most."""
     obstruction = counterexample.obstruction
     question = Term.asked(obstruction.query)
@@ -21,5 +22,7 @@ def two_worlds(counterexample: Counterexample) -> Iterator[str]:
     if obstruction.diagram.links:
         yield f"\nThe obstruction: {', '.join(map(str, obstruction.diagram.links))}"
     yield "\nTwo worlds fit the diagram and give exactly the same data."
+    if obstruction.query != query:
+        yield f"In both, the question comes down to {question}."
     yield f"At {levels}, {question} is {one[cell]:.3f} in one and {other[cell]:.3f} in the other."
     yield "Add --json to get both in full."
