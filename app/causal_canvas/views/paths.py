@@ -7,10 +7,12 @@ import htpy as h
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views import paths_lists, paths_sets, paths_tester
 from causal_canvas.views.context import Context
-from causal_canvas.views.html import listed, spot, working
+from causal_canvas.views.html import listed, remembered, spot, working
 from causal_canvas.views.icons import icon
 from causal_core.criteria.adjustment import Adjustment, judge_adjustment
 from causal_core.criteria.adjustment_words import describe_data
+from causal_core.data import Query
+from causal_core.diagram import Names
 
 _LOOKS = {"enough": "yes", "lacking": "unknown", "flawed": "no"}
 
@@ -34,9 +36,14 @@ def conditioned_line(context: Context) -> h.Node:
     if adjustment is None:
         waiting = working("Checking the adjustment…") if result.working else h.p(".muted")[result.problem]
         return h.div(".conditioned-line", {"data-adjustment": "working"})[waiting]
+    return _line(adjustment, document.query, document.dataset_names)
+
+
+@remembered
+def _line(adjustment: Adjustment, query: Query, dataset_names: Names) -> h.Node:
     flaw = adjustment.flaw
     state = "flawed" if flaw else "enough" if adjustment.works else "lacking"
-    detail = flaw.reason if flaw else describe_data(adjustment, document.query, document.dataset_names)
+    detail = flaw.reason if flaw else describe_data(adjustment, query, dataset_names)
     shown = paths_sets.flaw_spotlight(flaw) if flaw else Spotlight(adjustment.variables)
     pointing = {**spot(shown), "tabindex": 0} if shown.nodes else {}
     return h.div(".conditioned-line", {"data-adjustment": state}, pointing)[

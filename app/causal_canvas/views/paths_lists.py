@@ -12,7 +12,7 @@ from msgspec import structs
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.glossary import term
-from causal_canvas.views.html import listed, section, spot, working
+from causal_canvas.views.html import listed, remembered, section, spot, working
 from causal_canvas.views.paths_parts import FEW, capped, list_footer
 from causal_core.diagram import Names
 from causal_core.separation.listing import End, limited, split
@@ -21,9 +21,17 @@ from causal_core.separation.reasons import ExplainedPath
 from causal_core.study import Study
 
 Group: TypeAlias = Literal["biasing", "generalising", "hidden", "blocked", "causal"]
-Listed: TypeAlias = dict[Group, list[ExplainedPath | End]]
+Stream: TypeAlias = tuple[ExplainedPath | End, ...]
 
 _MOST_NAMES_IN_A_TITLE = 3
+_TITLES: dict[Group, h.Node] = {
+    "hidden": ["Part of the effect is ", term("blocked")],
+    "generalising": ["The data may not ", term("generalising path", "generalise")],
+    "blocked": [term("blocked", "Blocked"), " paths"],
+    "causal": term("causal path", "Causal paths"),
+}
+_NO_BIAS = section("Open paths", h.p(".muted")["No ", term("biasing path"), " is open."])
+_NO_EFFECT = section("Causal paths", h.p(".muted")["No chain of arrows leads from the treatment to the outcome."])
 
 
 class PathsShown(ViewState, frozen=True):
@@ -44,30 +52,28 @@ def sections(context: Context) -> tuple[h.Node, h.Node]:
     if not groups:
         return working("Following the paths…") if result.working else h.p(".muted")[result.problem], None
 
-    def listing(group: Group, title: h.Node, note: h.Node = None) -> h.Node:
-        paths, end = split(groups.get(group, ()))
-        if not paths and (end is None or end.complete):
-            return None
-        cards = h.ul(".path-list", {"data-paths": group})[[h.li[path_card(path)] for path in paths]]
-        footer = list_footer(len(paths), end, "paths", lambda count: structs.replace(shown, **{group: count}))
-        return section(title, note, cards, footer)
+    def listing(group: Group) -> h.Node:
+        return _listing(group, groups.get(group, ()), shown, conditioned if group == "biasing" else ())
 
     has_treatment = bool(context.study.query.do)
-    biasing = listing("biasing", _open_title(conditioned, len(split(groups["biasing"])[0])))
-    trouble = [
-        listing("hidden", ["Part of the effect is ", term("blocked")]),
-        biasing or (has_treatment and section("Open paths", h.p(".muted")["No ", term("biasing path"), " is open."])),
-        listing("generalising", ["The data may not ", term("generalising path", "generalise")]),
-    ]
-    no_effect = has_treatment and not any(split(groups[group])[0] for group in ("causal", "hidden"))
-    return trouble, [
-        listing("blocked", [term("blocked", "Blocked"), " paths"]),
-        listing("causal", term("causal path", "Causal paths")),
-        no_effect
-        and section("Causal paths", h.p(".muted")["No chain of arrows leads from the treatment to the outcome."]),
-    ]
+    has_effect = any(split(groups[group])[0] for group in ("causal", "hidden"))
+    trouble = [listing("hidden"), listing("biasing") or (has_treatment and _NO_BIAS), listing("generalising")]
+    return trouble, [listing("blocked"), listing("causal"), has_treatment and not has_effect and _NO_EFFECT]
 
 
+@remembered
+def _listing(group: Group, stream: Stream, shown: PathsShown, conditioned: Names) -> h.Node:
+    paths, end = split(stream)
+    if not paths and (end is None or end.complete):
+        return None
+    return section(
+        _open_title(conditioned, len(paths)) if group == "biasing" else _TITLES[group],
+        bool(paths) and h.ul(".path-list", {"data-paths": group})[[h.li[path_card(path)] for path in paths]],
+        list_footer(len(paths), end, "paths", lambda count: structs.replace(shown, **{group: count})),
+    )
+
+
+@remembered
 def path_card(found: ExplainedPath) -> h.Element:
     path = found.path
     lit = Spotlight(tuple(dict.fromkeys((*path.nodes, *found.causes))), path.links, caption=found.reason)
@@ -89,14 +95,16 @@ def _open_title(conditioned: Names, count: int) -> h.Node:
     return [f"Conditioning on {names} leaves {'a path' if count == 1 else 'paths'} ", term("open")]
 
 
-def _list_paths(study: Study, conditioned: Names, dataset: int | None, shown: PathsShown) -> Iterator[Listed]:
+def _list_paths(
+    study: Study, conditioned: Names, dataset: int | None, shown: PathsShown
+) -> Iterator[dict[Group, Stream]]:
     """Blocked paths can be slow to find, so they follow the rest."""
     seen = (study, conditioned, dataset)
     yield {
-        "biasing": list(limited(open_paths(*seen, "biasing"), capped(shown.biasing))),
-        "generalising": list(limited(open_paths(*seen, "generalising"), capped(shown.generalising))),
-        "hidden": list(limited(blocked_paths(*seen, "causal"), capped(shown.hidden))),
-        "causal": list(limited(open_paths(*seen, "causal"), capped(shown.causal))),
+        "biasing": tuple(limited(open_paths(*seen, "biasing"), capped(shown.biasing))),
+        "generalising": tuple(limited(open_paths(*seen, "generalising"), capped(shown.generalising))),
+        "hidden": tuple(limited(blocked_paths(*seen, "causal"), capped(shown.hidden))),
+        "causal": tuple(limited(open_paths(*seen, "causal"), capped(shown.causal))),
     }
     blocked = chain(blocked_paths(*seen, "biasing"), blocked_paths(*seen, "generalising"))
-    yield {"blocked": list(limited(blocked, capped(shown.blocked)))}
+    yield {"blocked": tuple(limited(blocked, capped(shown.blocked)))}

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from causal_canvas.views.chooser import chooser
 from causal_canvas.views.context import Context, ViewState
-from causal_canvas.views.html import act, button, chips, working
+from causal_canvas.views.html import act, button, chips, remembered, working
 from causal_core.diagram import Names
 from causal_core.separation.listing import End
 
@@ -58,6 +58,7 @@ def slot_row(context: Context, state: Slots, slot: str, label: str, choices: Nam
     ]
 
 
+@remembered
 def disclosure(label: str, state: Slots) -> h.Element:
     """Unlike `<details>`, it lets the server skip the work while it is closed."""
     toggled = structs.replace(state, shown=not state.shown, slot="")

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Literal, TypeAlias
 
 import htpy as h
+from markupsafe import Markup
 from msgspec import structs
 
 from causal_canvas.edits.roles import SetConditioned
@@ -14,7 +15,7 @@ from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term
-from causal_canvas.views.html import act, button, chips, listed, section, spot, toggle
+from causal_canvas.views.html import act, button, chips, listed, remembered, section, spot, toggle
 from causal_canvas.views.paths_parts import SEARCH_SECONDS, Slots, capped, disclosure, list_footer, slot_row
 from causal_core.answer import Verdict
 from causal_core.criteria.adjustment import Adjustment
@@ -22,6 +23,7 @@ from causal_core.criteria.adjustment_flaws import Flaw
 from causal_core.criteria.adjustment_routes import Wishes
 from causal_core.criteria.adjustment_sets import AdjustmentSets, OptimalSet
 from causal_core.criteria.adjustment_words import describe_data
+from causal_core.data import Query
 from causal_core.diagram import Names
 from causal_core.formula.tree import Formula, terms
 from causal_core.limits import Budget
@@ -82,26 +84,27 @@ def flaw_spotlight(flaw: Flaw) -> Spotlight:
     return Spotlight(tuple(dict.fromkeys((*nodes, *flaw.blamed))), links, caption=flaw.reason)
 
 
-def _set_card(context: Context, adjustment: Adjustment) -> h.Element:
-    document, names = context.document, adjustment.variables
-    applied = set(names) == set(document.conditioned)
-    caption = f"Adjusting for {listed(names) or 'nothing'}"
-    lit = Spotlight((*names, *document.query.variables), given=names, caption=caption)
-    label = {"aria-label": f"Apply: adjust for {listed(names) or 'nothing'}"}
-    classes = {"class": "card set" + " active" * applied + " lacking" * (not adjustment.works)}
-    verdicts = context.answer.formula if context.answer else None
-    formula = adjustment.formula if applied and _factors(adjustment.formula) != _factors(verdicts) else None
-    return h.div(classes, spot(lit))[
+def _set_card(context: Context, adjustment: Adjustment) -> h.Node:
+    document, formula = context.document, adjustment.formula
+    applied = set(adjustment.variables) == set(document.conditioned)
+    typeset_formula = None
+    if applied and formula and _factors(formula) != _factors(context.answer.formula if context.answer else None):
+        typeset_formula = Markup(typeset(formula, document, document.query.variables))
+    return _card(adjustment, document.query, document.dataset_names, applied, typeset_formula)
+
+
+@remembered
+def _card(adjustment: Adjustment, query: Query, dataset_names: Names, applied: bool, formula: Markup | None) -> h.Node:
+    names = adjustment.variables
+    lit = Spotlight((*names, *query.variables), given=names, caption=f"Adjusting for {listed(names) or 'nothing'}")
+    applying = {"aria-label": f"Apply: adjust for {listed(names) or 'nothing'}", **act(SetConditioned(names))}
+    return h.div({"class": "card set" + " active" * applied + " lacking" * (not adjustment.works)}, spot(lit))[
         h.div(".row.spread")[
             chips(names) if names else h.span["No variable is needed"],
-            button(
-                "Applied" if applied else "Apply",
-                {"aria-disabled": "true"} if applied else {**label, **act(SetConditioned(names))},
-                kind="link",
-            ),
+            button("Applied" if applied else "Apply", {"aria-disabled": "true"} if applied else applying, kind="link"),
         ],
-        h.p(".muted")[describe_data(adjustment, document.query, document.dataset_names)],
-        formula is not None and h.div(".set-formula")[typeset(formula, document, document.query.variables)],
+        h.p(".muted")[describe_data(adjustment, query, dataset_names)],
+        formula and h.div(".set-formula")[formula],
     ]
 
 
