@@ -6,13 +6,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
-from itertools import chain
 
 from causal_core.annotations import Point
 from causal_core.diagram import Link
 from causal_core.document import Document
 from causal_core.layout.boxes import Box, centre_of, node_boxes
-from causal_core.layout.curves import Bend, Curve, curve_between, spline, waypoints
+from causal_core.layout.curves import Bend, Curve, curve_between, waypoints
 from causal_core.layout.obstacles import Obstacles
 
 MAX_DODGING_LINKS = 150
@@ -54,8 +53,12 @@ def _dodging_bends(links: tuple[Link, ...], nodes: tuple[tuple[str, Box], ...]) 
 
     def leaving(link: Link, bend: Bend) -> dict[str, float]:
         """The direction in which the link leaves each of its ends."""
-        (x0, y0), (x1, y1), *_, (x2, y2), (x3, y3) = chain(*spline(waypoints(boxes[link.tail], boxes[link.head], bend)))
-        return {link.tail: math.atan2(y1 - y0, x1 - x0), link.head: math.atan2(y2 - y3, x2 - x3)}
+        (x0, y0), *inner, (x3, y3) = waypoints(boxes[link.tail], boxes[link.head], bend)
+        # A parabola leaves each end towards the point twice as far out as its apex.
+        x, y = (x0 + x3) / 2, (y0 + y3) / 2
+        for apex_x, apex_y in inner:
+            x, y = 2 * apex_x - x, 2 * apex_y - y
+        return {link.tail: math.atan2(y - y0, x - x0), link.head: math.atan2(y - y3, x - x3)}
 
     def crowding(link: Link, bend: Bend) -> float:
         turns = (bearing - other for end, bearing in leaving(link, bend).items() for other in bearings[end])
@@ -68,7 +71,7 @@ def _dodging_bends(links: tuple[Link, ...], nodes: tuple[tuple[str, Box], ...]) 
         if link not in straight:
             clear = ([bow for bow in bows if obstacles.is_clear(link, bow)] for bows in _bows(link, boxes, centre))
             choices = next(filter(None, clear), next(_bows(link, boxes, centre)))
-            bend = min(choices, key=partial(crowding, link))
+            bend = min(choices, key=partial(crowding, link)) if len(choices) > 1 else choices[0]
         bends[link] = bend
         for end, bearing in leaving(link, bend).items():
             bearings[end].append(bearing)

@@ -14,8 +14,8 @@ export class Camera {
   height = 0;
   /** Whether the view is still as `fit` left it, and so should be fitted again when the page or diagram changes. */
   fitted = true;
-  /** The room that the bars over the canvas take, and the largest zoom that fitting may choose. Styles set them. */
-  margins = { top: 0, bottom: 0, side: 0, zoom: 1 };
+  /** Set by the styles: the margins that a fit leaves, its largest zoom, and the zoom at which names read well. */
+  framing = { top: 0, bottom: 0, side: 0, zoom: 1, legible: 1 };
   #element;
   #onChange;
 
@@ -31,15 +31,21 @@ export class Camera {
   measure() {
     const style = getComputedStyle(this.#element);
     const read = (/** @type {string} */ name) => Number.parseFloat(style.getPropertyValue(`--fit-${name}`)) || 0;
-    const before = this.margins.zoom;
-    this.margins = { top: read("top"), bottom: read("bottom"), side: read("side"), zoom: read("zoom") || 1 };
-    if (this.margins.zoom !== before) this.fitted = true;
+    const before = this.framing.zoom;
+    this.framing = {
+      top: read("top"),
+      bottom: read("bottom"),
+      side: read("side"),
+      zoom: read("zoom") || 1,
+      legible: read("legible"),
+    };
+    if (this.framing.zoom !== before) this.fitted = true;
     [this.width, this.height] = [this.#element.clientWidth, this.#element.clientHeight];
   }
 
   /** @returns {Point} */
   get centre() {
-    return [this.width / 2, (this.margins.top + this.height - this.margins.bottom) / 2];
+    return [this.width / 2, (this.framing.top + this.height - this.framing.bottom) / 2];
   }
 
   /** @type {(event: MouseEvent) => Point} */
@@ -86,7 +92,7 @@ export class Camera {
 
   /** @param {Box | null} bounds */
   fit(bounds) {
-    const { top, bottom, side, zoom } = this.margins;
+    const { top, bottom, side, zoom } = this.framing;
     const across = bounds ? (this.width - 2 * side) / bounds.width : 1;
     const down = bounds ? (this.height - top - bottom) / bounds.height : 1;
     this.zoom = clamp(Math.min(across, down), LEAST_ZOOM, zoom);
@@ -96,9 +102,12 @@ export class Camera {
     this.#onChange();
   }
 
-  /** @param {Box} box */
+  /**
+   * Whether the box is in view, and clear of the tool bar.
+   * @param {Box} box
+   */
   shows(box) {
-    return this.#shiftTo(box, 0, 0, 0).every((shift) => !shift);
+    return this.#shiftTo(box, 0.6).every((shift) => !shift);
   }
 
   /**
@@ -106,12 +115,13 @@ export class Camera {
    * @param {Box} box
    */
   reveal(box) {
-    if (!this.shows(box)) this.pan(...this.#shiftTo(box, this.margins.top, this.margins.bottom, this.margins.side));
+    if (!this.shows(box)) this.pan(...this.#shiftTo(box, 1));
   }
 
-  /** @type {(box: Box, top: number, bottom: number, side: number) => Point} */
-  #shiftTo(box, top, bottom, side) {
+  /** @type {(box: Box, share: number) => Point} How far the box is from lying within this share of the margins. */
+  #shiftTo(box, share) {
     const { x, y, width, height } = this.toScreen(box);
+    const [top, bottom, side] = [this.framing.top * share, this.framing.bottom * share, this.framing.side * share];
     return [
       clamp(x, side + width / 2, this.width - side - width / 2) - x,
       clamp(y, top + height / 2, this.height - bottom - height / 2) - y,

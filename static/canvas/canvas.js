@@ -15,6 +15,7 @@ import { TOOLS } from "static/canvas/tools.js";
 /** @import { Host, Scene, Spotlight } from "static/canvas/types.js" */
 
 const GRID = 24;
+const FAR_ZOOM = 0.25;
 const SLIGHT_RESIZE = 40;
 
 /**
@@ -59,7 +60,7 @@ export class Canvas {
     /** @type {Board} */
     this.board = new Board(host, () => this.#draw());
     /** @type {Camera} */
-    this.camera = new Camera(this.element, () => this.board.magnify(magnificationAt(this.camera.zoom, this.#room)));
+    this.camera = new Camera(this.element, () => this.board.magnify(magnificationAt(this.camera, this.#room)));
     this.naming = new Naming(this.board, this.camera, this.drawing);
     /** @type {Pointer} */
     this.pointer = new Pointer(this);
@@ -114,7 +115,7 @@ export class Canvas {
     this.board.magnify(1);
     this.camera.fit(this.drawing.bounds());
     // Nodes that have grown take more room.
-    if (magnificationAt(this.camera.zoom, this.#room) > 1) this.camera.fit(this.drawing.bounds());
+    if (magnificationAt(this.camera, this.#room) > 1) this.camera.fit(this.drawing.bounds());
   }
 
   #resized() {
@@ -143,6 +144,7 @@ export class Canvas {
     this.#dots.style.backgroundSize = `${grid}px ${grid}px`;
     this.#dots.style.translate = `${Math.round(camera.x % grid)}px ${Math.round(camera.y % grid)}px`;
     setAttributes(this.element, {
+      "data-far": camera.zoom < FAR_ZOOM,
       "data-tool": board.tool,
       "data-on-rim": Boolean(board.hover?.rim),
       "data-picking": board.picking,

@@ -146,7 +146,7 @@ export class Keys {
   #enter(here) {
     const { board, camera, naming } = this.#canvas;
     const node = board.picture.nodes.get(here?.node ?? "");
-    const point = freeSpot(board.picture, camera.toPlane(camera.centre));
+    const point = freeSpot(board.picture, camera, camera.toPlane(camera.centre));
     if (board.tool !== "select" || (board.picking && node)) TOOLS[board.tool].click(this.#canvas, { point, node });
     else if (board.locked) return;
     else if (node) naming.rename(node);

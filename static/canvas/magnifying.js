@@ -6,15 +6,16 @@
 import { clamp, curveBetween, dot, samples } from "static/canvas/geometry.js";
 import { endsOf } from "static/canvas/picture.js";
 
+/** @import { Camera } from "static/canvas/camera.js" */
 /** @import { Box, Picture } from "static/canvas/types.js" */
 
-const LEGIBLE_ZOOM = 0.9;
-const MOST_MAGNIFIED = 1.8;
+const MOST_MAGNIFIED = 2.2;
 const MOST_ITEMS = 200;
 const [NODE_GAP, LINK_GAP] = [30, 8];
 
-/** @type {(zoom: number, room: number) => number} */
-export const magnificationAt = (zoom, room) => clamp(Math.floor((LEGIBLE_ZOOM / zoom) * 20) / 20, 1, room);
+/** @type {(camera: Camera, room: number) => number} */
+export const magnificationAt = ({ zoom, framing }, room) =>
+  clamp(Math.floor((framing.legible / zoom) * 20) / 20, 1, room);
 
 /** @type {(picture: Picture, scale: number) => Picture} */
 export function magnified(picture, scale) {

@@ -118,7 +118,7 @@ export class Naming {
     this.leave();
     this.#job = job;
     this.#camera.fitted = false;
-    this.#camera.reveal(job.box);
+    this.#camera.reveal(dot([job.box.x, job.box.y]));
     setAttributes(this.element, { hidden: false, "data-kind": kind });
     setAttributes(this.#input, { "aria-label": PROMPTS[kind], placeholder: suggestion });
     this.#input.value = job.own ?? "";

@@ -1,14 +1,14 @@
 /** One node's SVG: its shape and name, and its caption and badge. */
 
 import { setAttributes, svg } from "static/canvas/dom.js";
-import { dot, framed, grown, overlap } from "static/canvas/geometry.js";
+import { around, dot, framed, grown, overlap } from "static/canvas/geometry.js";
 import { scaled } from "static/canvas/magnifying.js";
 
 /** @import { Box, Point, Role, SceneNode } from "static/canvas/types.js" */
 /** @typedef {{ frame: boolean, conditioned: boolean, selected: boolean, lit: boolean, badge?: string }} NodeLook */
 
 const LINE_HEIGHT = 18;
-const [CAPTION_LINE, CAPTION_LETTER] = [14, 6.2];
+const [CAPTION_LINE, CAPTION_LETTER, CAPTION_OVERHANG] = [14, 6.2, 24];
 const RING_GAP = 4;
 const POPULATION_COLOURS = 6;
 const KIND_NAMES = { variable: "variable", indicator: "sampling indicator", square: "source population" };
@@ -93,9 +93,10 @@ export class NodeView {
 
   /**
    * Puts the caption on the side of the node where it hides the least.
-   * @param {Point[]} taken Points on the links near the node.
+   * @param {Point[]} taken Points on the node's links.
+   * @param {Box[]} nodes All of them. The caption avoids them, and stays within their width, which a fit shows.
    */
-  placeCaption(taken) {
+  placeCaption(taken, nodes) {
     if (!this.#caption) return;
     const { x, y, scale = 1 } = this.outline;
     const { width, height } = scaled(this.outline, 1 / scale);
@@ -104,12 +105,15 @@ export class NodeView {
     const depth = lines.length * CAPTION_LINE;
     const [below, aside, beside] = [(height + depth) / 2 + 6, length / 2 + 7, (width + length) / 2 + 8];
     const spots = [0, aside, -aside].flatMap((dx) => [below, -below].map((dy) => [dx, dy]));
+    const all = around(nodes);
     const scored = [...spots, [beside, 0], [-beside, 0]].map(([dx, dy]) => {
       const box = scaled(
         { x: x + dx * scale, y: y + dy * scale, width: length + 8, height: depth + 2, radius: 0 },
         scale,
       );
-      return { dx, dy, hidden: taken.filter((point) => overlap(box, dot(point))).length };
+      const juts = Math.abs(box.x - all.x) + box.width / 2 > all.width / 2 + CAPTION_OVERHANG * scale;
+      const clashes = nodes.filter((node) => overlap(box, node)).length + Number(juts);
+      return { dx, dy, hidden: 100 * clashes + taken.filter((point) => overlap(box, dot(point))).length };
     });
     const { dx, dy } = scored.reduce((best, spot) => (spot.hidden < best.hidden ? spot : best));
     setAttributes(this.#caption, { transform: `translate(${dx} ${dy})` });
@@ -131,7 +135,7 @@ export class NodeView {
 
     const roles = node.roles.filter((role) => role !== "conditioned" && role !== "latent");
     const words = [...roles.map((role) => ROLE_NAMES[role]), ...(conditioned ? [ROLE_NAMES.conditioned] : [])];
-    const caption = node.kind === "square" ? ["differs from the target"] : words;
+    const caption = node.kind === "square" ? ["other population"] : words;
     this.#caption = caption.length ? textBlock("caption", caption, CAPTION_LINE) : null;
     this.labels.replaceChildren(...[this.#caption, badge && badgeOf(node, badge)].flatMap((part) => part || []));
   }

@@ -2,9 +2,11 @@
 
 import { curveBetween, dot, outside, overlap, samples } from "static/canvas/geometry.js";
 
-/** @import { Box, Link, NodeKind, Picture, Point, Scene, SceneNode } from "static/canvas/types.js" */
+/** @import { Camera } from "static/canvas/camera.js" */
+/** @import { Link, NodeKind, Picture, Point, Scene, SceneNode } from "static/canvas/types.js" */
 
 const MOST_NODES_DODGED = 100;
+const FURTHEST_SPOT = 360;
 const SUGGESTIONS = { variable: ["X", "Y", "Z", "W"], indicator: ["S"], square: ["Elsewhere"] };
 
 /**
@@ -68,17 +70,23 @@ export function provisionalBend(picture, link, bowed) {
 }
 
 /**
- * The spot nearest to `wanted` with room for a new node.
+ * The spot nearest to `wanted` with room for a new node: in view, unless the view is full.
  * @param {Picture} picture
+ * @param {Camera} camera
  * @param {Point} wanted
  * @returns {Point}
  */
-export function freeSpot(picture, [x, y]) {
+export function freeSpot(picture, camera, [x, y]) {
   const nodes = [...picture.nodes.values()];
+  /** @type {Point | undefined} */
+  let unseen;
   for (let turn = 0; ; turn++) {
     const [reach, angle] = [30 * Math.ceil(turn / 8), (turn * Math.PI) / 4];
     const spot = { ...dot([x + 1.5 * reach * Math.cos(angle), y + reach * Math.sin(angle)]), width: 110, height: 40 };
-    if (!nodes.some((node) => overlap(node, spot, 44))) return [spot.x, spot.y];
+    if (nodes.some((node) => overlap(node, spot, 44))) continue;
+    if (camera.shows(spot)) return [spot.x, spot.y];
+    unseen ??= [spot.x, spot.y];
+    if (reach > FURTHEST_SPOT) return unseen;
   }
 }
 

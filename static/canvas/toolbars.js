@@ -98,6 +98,7 @@ export class SelectionBar extends Toolbar {
     const reach = (anchor.height + height) / 2;
     let best = { x: 0, y: 0, cost: Infinity };
     for (const further of [0, 14, 30, 50, 75, 105, 140, 200, 280]) {
+      if (further >= best.cost) break;
       for (const side of [-1, 1]) {
         for (const slide of [0, -0.2, 0.2, -0.4, 0.4, -0.6, 0.6]) {
           const x = clamp(anchor.x + slide * width, width / 2 + EDGE, camera.width - width / 2 - EDGE);

@@ -52,10 +52,10 @@ const select = {
 /** @type {(kind: NodeKind, hint: string) => Behaviour} */
 const placing = (kind, hint) => ({
   hint: () => hint,
-  click({ board, naming }, { point, node }) {
-    const beside = node?.kind === "square" && kind !== "variable" ? undefined : node;
-    const spot = node && freeSpot(board.picture, [node.x, node.y + (kind === "square" ? -BESIDE : BESIDE)]);
-    naming.create(kind, spot ?? point, { beside: kind === "variable" ? undefined : beside, deliberate: true });
+  click({ board, camera, naming }, { point, node }) {
+    const beside = kind === "variable" || node?.kind === "square" ? undefined : node;
+    const spot = node && freeSpot(board.picture, camera, [node.x, node.y + (kind === "square" ? -BESIDE : BESIDE)]);
+    naming.create(kind, spot ?? point, { beside, deliberate: true });
   },
   drag: select.drag,
 });

@@ -173,3 +173,15 @@ def test_the_page_draws_the_curves_that_figures_get(open_editor):
         assert tip == pytest.approx(curve[-1][-1], abs=0.1)
         inner = [value for segment in curve[1:-1] for point in segment[1:] for value in point]
         assert drawn[8:-6] == pytest.approx(inner, abs=0.1)
+
+
+def test_s_nodes_added_at_the_edge_of_the_view_land_inside_it(open_editor):
+    canvas = Canvas(open_editor(BLANK))
+    canvas.add_variable("Top", 0.08, 0.16)
+    canvas.add_variable("Bottom", 0.08, 0.88)
+    before = canvas.centre("Top")
+    canvas.add_population("Ward", "Top", "Bottom")
+    canvas.add_indicator("In study", "Bottom", "Top")
+    assert canvas.centre("Top") == pytest.approx(before, abs=20)
+    for name in ("Ward", "In study"):
+        expect(canvas.node(name)).to_be_in_viewport(ratio=0.99)
