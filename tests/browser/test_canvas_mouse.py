@@ -1,13 +1,12 @@
-import random
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from causal_core.layout import link_curves, tidy
+from causal_core.diagram import Link
+from causal_core.layout import link_curves
 from tests.support.browser import saved_study
 from tests.support.canvas import BLANK, Canvas, positions, triangle
-from tests.support.studies import random_document
 
 COUNT_ACTIONS = """() => {
     window.actions = { pointerdown: 0, keydown: 0 };
@@ -161,9 +160,11 @@ def test_panning_zooming_and_fitting(open_editor):
 
 
 def test_the_page_draws_the_curves_that_figures_get(open_editor):
-    document = tidy(random_document(random.Random(2), 14))
+    document = triangle(bidirected=[["Y", "Z"]], conditioned=["X"], selection={"S": ["Y"]})
+    winding = ((0.2, -40), (0.3, -70), (0.6, 20), (0.8, -50))
+    document = document.with_nodes({"S": {"position": (450, 40)}}).with_links({Link.arrow("X", "Y"): {"bend": winding}})
     curves = link_curves(document)
-    assert max(map(len, curves.values())) > 2
+    assert sorted(map(len, curves.values())) == [1, 1, 1, 2, 5]
     canvas = Canvas(open_editor(document))
     lines = canvas.drawing.locator("[data-edge] .line").evaluate_all("lines => lines.map((l) => l.getAttribute('d'))")
     heads = canvas.drawing.locator("[data-edge] .heads").evaluate_all("lines => lines.map((l) => l.getAttribute('d'))")

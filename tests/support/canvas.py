@@ -124,4 +124,5 @@ class Canvas:
         expect(button).to_have_attribute("aria-pressed", json.dumps(on))
 
     def _body(self, name):
-        return self.node(name).locator(".body").bounding_box()
+        # In one step, because a node's parts are replaced when the scene catches up with its preview.
+        return self.node(name).evaluate("node => node.querySelector('.body').getBoundingClientRect().toJSON()")
