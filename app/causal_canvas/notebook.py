@@ -10,6 +10,8 @@ from typing import Any
 import panel as pn
 from bokeh.model import Model
 
+from causal_canvas.cli import DEFAULT_PORT
+from causal_canvas.server.addresses import LOOPBACK
 from causal_canvas.server.component import EditorComponent
 from causal_canvas.server.start import given_start, usual_start
 from causal_canvas.server.static_files import fonts
@@ -40,7 +42,7 @@ class EmbeddedEditor(EditorComponent):
     }"""
 
     def __init__(self, source: Document | str | Path | None = None, **params: Any) -> None:
-        super().__init__(font_urls=_font_urls(), **params)  # type: ignore[no-untyped-call]
+        super().__init__(font_urls=_font_urls(), share_url=f"http://{LOOPBACK}:{DEFAULT_PORT}/", **params)  # type: ignore[no-untyped-call]
         document = load(source) if isinstance(source, str | Path) else source
         self._start = usual_start() if document is None else given_start(document)
         self._tabs: dict[str, Tab] = {}

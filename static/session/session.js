@@ -29,12 +29,15 @@ import { fromFragment, holdsStudy, LinkError, toFragment } from "static/session/
  * @typedef {ReturnType<typeof openSession>} Session
  */
 
-/** Where a link that was made in a notebook leads. */
-const USUAL_ADDRESS = "http://127.0.0.1:5006/";
+const LONG_LINK = 20_000;
+const LONG_LINK_ADVICE = "This link is so long that mail and chat programs may cut it. The study file is safer.";
+const THIS_MACHINE = ["127.0.0.1", "localhost", "[::1]"];
 
 /** @param {any} model @param {Listeners} listeners */
 export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNotice }) {
   const served = Boolean(model.socket_url);
+  const reachable = served && !THIS_MACHINE.includes(location.hostname);
+  const address = (!reachable && model.share_url) || location.origin + location.pathname;
   /** @type {Status["connection"]} */
   let connection = "connecting";
   let reported = "";
@@ -155,8 +158,11 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
     newStudy: () => desk.openBlank(),
     current,
     /** @param {Fields} study */
-    link: async (study = current()) =>
-      (served ? location.origin + location.pathname : USUAL_ADDRESS) + (await toFragment(JSON.stringify(study))),
+    async link(study = current()) {
+      const link = address + (await toFragment(JSON.stringify(study)));
+      if (link.length > LONG_LINK) onNotice({ text: LONG_LINK_ADVICE });
+      return link;
+    },
     /** @param {HTMLElement} element */
     mountLibrary: (element) => mountLibrary(element, desk, { onEffect, onNotice }),
   };

@@ -60,7 +60,8 @@ export class Work {
    */
   settle(study = this.study) {
     const step = this.pending.shift();
-    if (!step || study === this.study) return;
+    // Merged edits can end where they began, and undo must still get past them.
+    if (!step || ("travel" in step ? !this[step.travel].length : study === this.study)) return;
     const merge = "merge" in step ? step.merge : undefined;
     if ("travel" in step) {
       this[step.travel].pop();

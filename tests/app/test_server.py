@@ -5,6 +5,7 @@ import signal
 import socket
 from contextlib import suppress
 from http.client import HTTPConnection
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -185,9 +186,18 @@ def test_a_room_listens_on_every_interface(monkeypatch):
     assert addresses.listen(None, room=True) == [("0.0.0.0", DEFAULT_PORT)]
 
 
-def test_a_room_is_shown_its_address_and_a_qr_code(monkeypatch, capsys):
-    monkeypatch.setattr(serve, "room_addresses", lambda: ["192.0.2.7"])
-    serve.invite(Access(room=True), 5006)
+def test_a_rooms_real_network_comes_before_virtual_ones(monkeypatch):
+    interfaces = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.0.2.1", "wlan0": "192.0.2.7"}
+    entries = {name: [SimpleNamespace(family=socket.AF_INET, address=ip)] for name, ip in interfaces.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    monkeypatch.setattr(
+        psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "eth0") for name in entries}
+    )
+    assert addresses.room_addresses() == ["192.0.2.7", "172.17.0.1"]
+
+
+def test_a_room_is_shown_its_address_and_a_qr_code(capsys):
+    serve.invite(["http://192.0.2.7:5006/"])
     first, *code = capsys.readouterr().out.splitlines()
     assert "http://192.0.2.7:5006/" in first
     assert len(code) > 12

@@ -88,8 +88,8 @@ def test_killed_workers_and_a_killed_server_lose_nothing(page):
     with Server() as server:
         visit(page, server.url, CONFOUNDED)
         expect(verdict).to_have_attribute("data-verdict", "derivable")
-        for worker in wait_until(server.workers):
-            worker.kill()
+        for process in reversed(server.descendants()):
+            process.kill()
         condition_on(page, "Z")
         page.keyboard.press("l")
         expect(verdict).to_have_attribute("data-verdict", "impossible")

@@ -65,3 +65,6 @@ def test_a_replica_killed_in_the_middle_of_editing_loses_nothing(new_context, tm
         for earlier in ("2", "1", "Confounded"):
             page.get_by_role("button", name="Undo").first.click()
             expect(title(page)).to_have_value(earlier)
+
+        visit(page, spare.url).get_by_role("button", name="Share", exact=True).click()
+        expect(page.locator("input[data-link]").first).to_have_value(re.compile(f"^{url}#study="))

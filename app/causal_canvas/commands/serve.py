@@ -34,20 +34,24 @@ def run(arguments: Namespace) -> None:
     port = sockets[0].getsockname()[1]
     url = f"http://{LOOPBACK}:{port}/"
 
+    others = [f"http://{address}:{port}/" for address in room_addresses()] if access.room else []
+    others = [access.public_url] if access.public_url else others
+
     def announce() -> None:
         print(f"Causal Canvas is running at {url}")
         if arguments.port is None and port != DEFAULT_PORT:
             print(f"Port {DEFAULT_PORT} is in use. A browser keeps the studies of each address apart.")
-        invite(access, port)
+        if access.room or access.public_url:
+            invite(others)
         print("Press Ctrl+C to stop.", flush=True)
         if not arguments.no_browser:
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
-    asyncio.run(_serve(sockets, access, start, announce))
+    asyncio.run(_serve(sockets, access, start, others[0] if others else "", announce))
 
 
 async def _serve(
-    sockets: list[socket], access: Access, start: Callable[[], Start], on_ready: Callable[[], None]
+    sockets: list[socket], access: Access, start: Callable[[], Start], share_url: str, on_ready: Callable[[], None]
 ) -> None:
     stopped, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -59,7 +63,7 @@ async def _serve(
         from causal_canvas.server.page import site
         from causal_canvas.server.web import Service, application
 
-        web = application(Service(site(), access, pool, start))
+        web = application(Service(site(share_url), access, pool, start))
         server = HTTPServer(web, max_body_size=_MAX_BODY_BYTES, idle_connection_timeout=_IDLE_SECONDS)
         server.add_sockets(sockets)
         on_ready()
@@ -69,12 +73,9 @@ async def _serve(
         pool.close()
 
 
-def invite(access: Access, port: int) -> None:
-    urls = [f"http://{address}:{port}/" for address in room_addresses()] if access.room else []
-    if access.public_url:
-        print(f"Its public address is {access.public_url}")
-    elif urls:
-        print(f"Others on this network can open {' or '.join(urls)}")
+def invite(urls: list[str]) -> None:
+    if urls:
+        print(f"Others can open {' or '.join(urls)}")
         segno.make_qr(urls[0]).terminal(compact=True)
-    elif access.room:
+    else:
         print("This machine is on no network, so nobody else can connect yet.")

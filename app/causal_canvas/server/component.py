@@ -15,6 +15,7 @@ class EditorComponent(JSComponent):
 
     font_urls = param.Dict(default={}, doc="The URL of each font, by its file's stem.")
     socket_url = param.String(default="", doc="Relative to the page.")
+    share_url = param.String(default="", doc="Where links lead, when others can't use the page's own address.")
 
     _esm = 'export { render } from "static/editor.js";'
     _importmap: ClassVar[dict[Literal["imports", "scopes"], dict[str, str]]] = {"imports": import_map()}

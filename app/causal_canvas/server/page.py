@@ -46,7 +46,7 @@ class Asset:
         return gzip.compress(self.content, compresslevel=6)
 
 
-def site() -> dict[str, Asset]:
+def site(share_url: str) -> dict[str, Asset]:
     """Each asset by its path. The page's is empty, and the others' change with their content."""
     assets: dict[str, Asset] = {}
 
@@ -56,7 +56,7 @@ def site() -> dict[str, Asset]:
         assets[path] = asset
         return path
 
-    page = _page([publish(file) for file in _scripts()], {file.stem: publish(file) for file in fonts()})
+    page = _page([publish(file) for file in _scripts()], {file.stem: publish(file) for file in fonts()}, share_url)
     return {**assets, "": Asset("text/html; charset=utf-8", page.encode())}
 
 
@@ -67,8 +67,10 @@ def _scripts() -> list[Path]:
     return [shims, *bokeh, DIST_DIR / "panel.min.js"]
 
 
-def _page(scripts: list[str], font_urls: dict[str, str]) -> str:
-    editor = EditorComponent(font_urls=font_urls, socket_url=SOCKET_PATH, sizing_mode="stretch_both", margin=0)
+def _page(scripts: list[str], font_urls: dict[str, str], share_url: str) -> str:
+    editor = EditorComponent(
+        font_urls=font_urls, socket_url=SOCKET_PATH, share_url=share_url, sizing_mode="stretch_both", margin=0
+    )
     model = editor.get_root()
     model.update(stylesheets=styles())  # Without Panel's own, which it would fetch from another host.
     # Bokeh warns that this page has no Python callbacks. It needs none, having its own websocket.

@@ -147,18 +147,21 @@ class Scheduler:
     def _lose(self, worker: Worker) -> None:
         if worker in self._starting:
             self._starting.remove(worker)
-            while self._waiting:
-                self._finish(self._waiting.pop(), "The server couldn't start a process for this analysis.")
+            waiting, self._waiting = self._waiting, []
+            for job in waiting:
+                self._retry(job)
         elif worker in self._running:
-            job = self._end(worker)
-            job.crashes += 1
-            if job.crashes > _RETRIES:
-                self._finish(job, "The process for this analysis keeps being ended. Your study is safe.")
-            else:
-                self._postpone(job)
+            self._retry(self._end(worker))
             for idle in self._idle:  # Whatever ended that one may have ended these, which would use up the retries.
                 idle.end()
             self._idle.clear()
+
+    def _retry(self, job: Job) -> None:
+        job.crashes += 1
+        if job.crashes > _RETRIES:
+            self._finish(job, "The process for this analysis keeps being ended. Your study is safe.")
+        else:
+            self._postpone(job)
 
     def _look(self) -> None:
         self._watch = None
