@@ -54,7 +54,10 @@ export function render({ model, el }) {
       status.refresh();
       drawCharts(root);
     },
-    onOpened: () => canvas.reset(),
+    onOpened() {
+      canvas.reset();
+      for (const panel of [root, ...root.querySelectorAll("aside")]) panel.scrollTop = 0;
+    },
     onStatus: status.show,
     onEffect: (effect) => perform(effect, toast),
     onNotice(notice) {

@@ -1,4 +1,5 @@
 // Brings diagrams in: chosen, dropped or pasted. The server reads the text.
+import { holdsStudy } from "static/session/links.js";
 import { isMeantFor, isTyping } from "static/shell/events.js";
 
 const MAX_MEGABYTES = 5;
@@ -27,6 +28,7 @@ export function listenForImports(root, session, toast) {
   function receive(transfer) {
     const text = transfer?.getData("text/plain");
     if (transfer?.files.length) for (const file of transfer.files) open(file);
+    else if (text && holdsStudy(fragmentOf(text))) location.hash = fragmentOf(text);
     else if (text?.trim()) open(new File([text], ""));
   }
 
@@ -46,4 +48,9 @@ export function listenForImports(root, session, toast) {
     receive(event.dataTransfer);
   });
   return () => chooser.click();
+}
+
+/** A link that was made at another editor's address opens here all the same. @param {string} text */
+function fragmentOf(text) {
+  return URL.canParse(text) ? new URL(text).hash : "";
 }

@@ -27,6 +27,12 @@ def themed(request, new_context):
     return new_context(color_scheme=request.param, reduced_motion="reduce").new_page()
 
 
+def test_axe_sees_inside_the_editor(open_editor):
+    page = open_editor()
+    page.locator(".left").evaluate("panel => panel.append(document.createElement('button'))")
+    assert "button-name" in " ".join(violations(page, "A nameless button"))
+
+
 @pytest.mark.parametrize("name", ["statins", "not-transportable"])
 def test_the_tabs(open_editor, themed, name):
     page, found = open_editor(example(name), page=themed), []
@@ -34,6 +40,10 @@ def test_the_tabs(open_editor, themed, name):
         page.get_by_role("tab", name=tab).click()
         expect(page.get_by_role("tab", name=tab)).to_have_attribute("aria-selected", "true")
         found += violations(page, tab)
+        for part in page.locator("[role=tabpanel] .segmented").first.get_by_role("button").all()[1:]:
+            part.click()
+            expect(part).to_have_attribute("aria-pressed", "true")
+            found += violations(page, f"{tab}, {part.text_content()}")
     assert not found, "\n".join(found)
 
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from causal_canvas.examples import example
-from tests.support.browser import saved_study
+from tests.support.browser import fragment, saved_study
 from tests.support.canvas import Canvas
 from tests.support.shell import card, expect_verdict, formula, press
 from tests.support.studies import sketch
@@ -156,3 +156,10 @@ def test_markup_in_a_name_is_only_a_name(open_editor):
         expect(page.get_by_role("tab", name=tab)).to_have_attribute("aria-selected", "true")
         expect(page.locator(".working")).to_have_count(0)
         expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_link_from_another_editor_opens_when_pasted(open_editor):
+    page = open_editor()
+    page.evaluate("link => navigator.clipboard.writeText(link)", f"http://127.0.0.1:1/{fragment(sketch('Rain->Mud'))}")
+    page.keyboard.press("ControlOrMeta+v")
+    expect(Canvas(page).edge("Rain->Mud")).to_be_attached()

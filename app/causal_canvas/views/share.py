@@ -31,6 +31,10 @@ def render(context: Context) -> h.Node:
             "A link to this study",
             h.p(".muted")["The whole study is inside the link, so no server stores it. Readers get their own copy."],
             _link("Link to the study", None),
+            h.p(".muted", {"data-if-local": True}, hidden=True)[
+                "This editor runs on your computer only. Others can paste the link on the canvas of their own ",
+                "Causal Canvas. To let a class connect to yours, start it with “causal-canvas serve --room”.",
+            ],
         ),
         section(
             "Set it as an exercise",

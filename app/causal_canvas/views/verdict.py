@@ -27,9 +27,11 @@ def render(context: Context) -> h.Node:
         # The formula would spoil the student's own derivation.
         tone, sign, headline = _LOOKS[context.answer.verdict]
         return _frame(context.answer.verdict.value, tone, h.h2[icon(sign), headline])
+    # The Why tab repeats the notes, and the Design tab needs their room.
+    noted = context.state(OpenTab).tab not in ("why", "design")
     return h.div(".stack")[
         card(context),
-        asked and [paths.conditioned_line(context), why.verdict_notes(context)],
+        asked and [paths.conditioned_line(context), noted and why.verdict_notes(context)],
         flags.render(context.document),
     ]
 

@@ -16,7 +16,7 @@ from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, toggle, working
 from causal_canvas.views.tasks import mark
-from causal_core.annotations import Card
+from causal_core.annotations import Card, NodeDetail
 from causal_core.answer import Verdict
 from causal_core.diagram import Names
 from causal_core.document import Document
@@ -59,6 +59,7 @@ def render(context: Context) -> h.Node:
     cost = total(change.cost(costs) for change in changes)
     breaches = [breach for change in changes for breach in change.breaches(costs)]
     return [
+        h.p(".muted")[_prices(costs)],
         [_slot(state, *slot) for slot in slots if slot[2]],
         h.div(".row.spread")[
             h.strong[f"Cost: {amount(cost)}"],
@@ -66,6 +67,14 @@ def render(context: Context) -> h.Node:
         ],
         state.committed and (mark(False, h.p[breaches[0]]) if breaches else _marked(context, after, cost)),
     ]
+
+
+def _prices(costs: Costs) -> str:
+    usual = NodeDetail()
+    prices = (
+        f"Measuring a variable costs {amount(usual.measure_cost)}, and randomising one {amount(usual.randomise_cost)}."
+    )
+    return f"{prices} Some variables have their own prices or limits." if costs.details else prices
 
 
 def _but(names: Names, others: Names) -> Names:
