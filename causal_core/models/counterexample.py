@@ -24,6 +24,7 @@ _AIMS = ((0.25, 0.02), (0.1, 0.01), (0.03, 0.002), (0.005, 0.0005))
 _EFFECT_GAPS = (0.3, 0.3, 0.3, 0.2, 0.2, 0.2, 0.2, 0.12, 0.12, 0.12)
 _EVEN_ENOUGH = 0.25
 _MOST_VISITS = 16
+_MOST_IDLE = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,21 +39,19 @@ class Counterexample:
 def find_counterexample(study: Study, deadline: Deadline) -> Counterexample | None:
     """A counterexample that has been checked on the study itself, or None if none is found in time."""
     visits: Counter[Study] = Counter()
-    rng = np.random.default_rng(0)
+    rng, idle = np.random.default_rng(0), 0
     for obstruction in obstructions(study, deadline):
         visits[obstruction] += 1
-        if visits[obstruction] > _MOST_VISITS:
-            if visits.total() > 2 * _MOST_VISITS * len(visits):
-                break  # Nothing new turns up, and the question may well have an answer that no rule derives.
-            continue
-        levels = _levels(obstruction, visits[obstruction], rng)
-        with suppress(TooWideError):
-            template = build_model(obstruction.diagram, levels, np.ones)
-            problem = PairFit(template, data_terms(obstruction), Term.asked(obstruction.query))
-            for gap, floor in _AIMS:
-                pair = problem.fit(_start(template, rng), gap, floor, deadline)
-                if models := _checked(pair, obstruction, study):
-                    return Counterexample(models, obstruction, obstruction)
+        idle += 1
+        if visits[obstruction] <= _MOST_VISITS:
+            with suppress(TooWideError):
+                template = build_model(obstruction.diagram, _levels(obstruction, visits[obstruction], rng), np.ones)
+                problem, idle = PairFit(template, data_terms(obstruction), Term.asked(obstruction.query)), 0
+                for gap, floor in _AIMS:
+                    if models := _checked(problem.fit(_start(template, rng), gap, floor, deadline), obstruction, study):
+                        return Counterexample(models, obstruction, obstruction)
+        if idle >= _MOST_IDLE:
+            break  # Only obstructions that are worn out or too large turn up.
     return None
 
 

@@ -90,7 +90,7 @@ class PairFit:
         def slopes() -> Array:
             by_probability = np.array([np.concatenate([slope() for _, slope in part]) for part in parts])
             scaled = by_probability * (1 - self._floor / probabilities)[:, None]
-            return scaled - self._row_sums(scaled) * shares[:, None]
+            return np.asarray(scaled - self._row_sums(scaled) * shares[:, None])
 
         return np.array([np.concatenate([cells for cells, _ in part]) for part in parts]), slopes
 

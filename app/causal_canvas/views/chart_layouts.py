@@ -99,7 +99,8 @@ def _blank(axis_side: Literal["below", "left"]) -> Plot:
 def _add(plot: Plot, name: str, glyph: type[Glyph], columns: str, **fixed: object) -> Any:
     """Draws a glyph from the data source `name`, whose `columns` feed the properties that they are named after."""
     source = ColumnDataSource(data={column: [] for column in columns.split()}, name=name)
-    return plot.add_glyph(source, glyph(**{column: column for column in columns.split()}, **fixed))
+    settings: dict[str, Any] = {column: column for column in columns.split()} | fixed
+    return plot.add_glyph(source, glyph(**settings))
 
 
 def _lettering(colour: str, size: int) -> dict[str, object]:

@@ -80,6 +80,13 @@ def test_the_search_gives_up_on_an_answer_that_no_rule_derives():
     assert not deadline.passed
 
 
+def test_the_search_gives_up_on_an_obstruction_too_large_to_fit():
+    chain = sketch("->".join(["X", *(f"V{i}" for i in range(24)), "Y"]) + " X<->V0").study
+    deadline = soon()
+    assert find_counterexample(chain, deadline) is None
+    assert not deadline.passed
+
+
 def test_an_influence_survives_a_long_chain():
     assert_refuted(sketch("X->A->B->C->D->E->F->G->H->Y", selection={"S": ["Y"]}).study)
     assert_refuted(sketch("X->Y X<->A A<->B B<->C C<->Y A->Y B->Y C->Y").study)
