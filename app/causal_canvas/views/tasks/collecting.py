@@ -5,9 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 import htpy as h
-from causal_core.planning.changes import changes_between
-from causal_core.planning.costs import Costs, amount, total
-from causal_core.planning.remedies import remedies
 from msgspec import structs
 
 from causal_canvas.edits.datasets import written_cards
@@ -21,6 +18,9 @@ from causal_core.answer import Verdict
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.limits import Budget
+from causal_core.planning.changes import changes_between
+from causal_core.planning.costs import Costs, amount, total
+from causal_core.planning.remedies import remedies
 
 _PLAN_BUDGET = Budget(seconds=3)
 
