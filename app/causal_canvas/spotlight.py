@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from causal_core.diagram import Diagram, Link, Names
 from causal_core.separation.independence import Independence
-from causal_core.separation.path import Path
 
 
 class Spotlight(Struct, frozen=True, omit_defaults=True):
@@ -25,10 +24,6 @@ class Spotlight(Struct, frozen=True, omit_defaults=True):
     badges: tuple[tuple[str, str], ...] = ()
     """Short labels beside nodes."""
     caption: str = ""
-
-    @classmethod
-    def of_path(cls, path: Path, caption: str = "") -> Spotlight:
-        return cls(path.nodes, path.links, caption=caption)
 
     @classmethod
     def of_independence(cls, claim: Independence, diagram: Diagram) -> Spotlight:

@@ -33,11 +33,11 @@ Kind: TypeAlias = Literal["rule_1", "rule_2", "rule_3", "condition", "sum_out", 
 class Move(Struct, frozen=True, array_like=True):
     """A move on the term at `position` in reading order.
 
-    `name` is the node that it concerns, or the population, where the target is "". A hint brings its own `step`.
+    `name` is the node that it concerns, or the population, where the target is "". A hint has a `step` for a `kind`.
     """
 
     position: int
-    kind: Kind
+    kind: Kind | None
     name: str = ""
     step: Step | None = None
 
@@ -67,7 +67,7 @@ def options(formula: Formula, position: int, kind: Kind, diagram: Diagram) -> Na
 
 def attempt(formula: Formula, move: Move, diagram: Diagram) -> tuple[Step, Formula]:
     """The equality that a move claims, and the formula that it leads to. The name must be one of its `options`."""
-    if move.kind == "sum_out" and not move.step:
+    if move.kind == "sum_out":
         made = _summing_out(formula, move.position, move.name)
         assert made is not None
         return made
@@ -80,7 +80,7 @@ def term_at(formula: Formula, position: int) -> Term:
     return list(terms(formula))[position]
 
 
-def _step(term: Term, kind: Kind, name: str, diagram: Diagram) -> Step:
+def _step(term: Term, kind: Kind | None, name: str, diagram: Diagram) -> Step:
     def toggled(*fields: str) -> Term:
         return structs.replace(term, **{field: _toggled(getattr(term, field), name) for field in fields})
 

@@ -68,7 +68,7 @@ class Worksheet(Struct, frozen=True):
         for position, term in enumerate(terms(self.marked(self.formula))):
             if term.data is None:
                 step = known.get(roles(term))
-                return step and Move(position, "rule_1", step=structs.replace(step, term=term))
+                return Move(position, None, step=structs.replace(step, term=term)) if step else None
         return None
 
     def _derivation(self, term: Term) -> list[Step]:
@@ -91,4 +91,4 @@ class Worksheet(Struct, frozen=True):
             return False
         if move.step:
             return move.step.term == term_at(formula, move.position)
-        return move.name in options(formula, move.position, move.kind, self.study.diagram)
+        return move.kind is not None and move.name in options(formula, move.position, move.kind, self.study.diagram)

@@ -57,7 +57,7 @@ def render(context: Context) -> h.Node:
         not sheet.lines
         and h.p(".muted")["Use ", explained("do-calculus"), " to rewrite each term until a dataset can supply it."],
         bool(sheet.lines) and h.ol(".worked")[[_line(context, sheet, line) for line in sheet.lines]],
-        sheet.refused and _refusal(context, sheet.refused),
+        sheet.refused is not None and _refusal(context, sheet.refused),
         _success(context, sheet) if sheet.finished else _desk(context, sheet, state),
         h.div(".row")[
             not sheet.finished and button("Hint", act(structs.replace(fresh, hinted=True))),
@@ -78,7 +78,7 @@ def _line(context: Context, sheet: Worksheet, line: Line) -> h.Node:
     return h.li(".card", spot(lit, pinned=latest) if lit else {}, tabindex=0)[
         h.strong[step.rule.value],
         h.div["= ", typeset(sheet.marked(line.formula), document, document.query.variables)],
-        step.independence and h.p(".muted")[str(step.independence)],
+        step.independence is not None and h.p(".muted")[str(step.independence)],
     ]
 
 
@@ -107,7 +107,11 @@ def _success(context: Context, sheet: Worksheet) -> h.Node:
 def _desk(context: Context, sheet: Worksheet, state: ByHand) -> h.Node:
     document, marked = context.document, sheet.marked(sheet.formula)
     unread = [position for position, term in enumerate(terms(marked)) if term.data is None]
-    chosen = state.position if state.position in range(len(list(terms(marked)))) else unread[0]
+    chosen = (
+        state.position
+        if state.position is not None and state.position in range(len(list(terms(marked))))
+        else unread[0]
+    )
     state, positions = structs.replace(state, position=chosen, hinted=False), count()
 
     def choosable(term: Term, node: h.Node) -> h.Node:

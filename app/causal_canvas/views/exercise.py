@@ -47,7 +47,7 @@ def render(context: Context, task: Task) -> h.Node:
         h.footer(".stack")[
             h.div(".row.spread")[
                 button("Open with the answers showing", act(ExploreExercise()), kind="link"),
-                practice and _next(context, practice),
+                practice is not None and _next(context, practice),
             ],
             h.p(".muted")[SELF_STUDY],
         ],

@@ -86,7 +86,7 @@ def _step(number: int, step: Step, context: Context) -> h.Node:
     return h.div(".stack", spot(Spotlight.of_independence(claim, document.diagram), pinned=True) if claim else {})[
         h.h2[f"Step {number}. {step.rule.value}"],
         h.div[typeset(step.term, document), " = ", typeset(step.result, document, document.query.variables)],
-        claim and h.p(".muted")[f"because {claim}"],
+        claim is not None and h.p(".muted")[f"because {claim}"],
     ]
 
 

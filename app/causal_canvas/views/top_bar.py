@@ -12,7 +12,7 @@ from causal_canvas.views.state import OpenDialog, Presenting, TextPane
 
 @remembered
 def render(title: str, text_shown: bool, exercise: bool) -> h.Node:
-    named = {"aria-label": "Title of the study", "placeholder": "Untitled study", "maxlength": 200, "dir": "auto"}
+    named = {"aria-label": "Title of the study", "placeholder": "Untitled study", "maxlength": "200", "dir": "auto"}
     editing = [
         toggle("Text", text_shown, TextPane(not text_shown), kind="button quiet roomy"),
         button("Export", act(OpenDialog("export")), kind="quiet"),

@@ -75,7 +75,7 @@ def _mark_none(context: Context) -> h.Node:
     example, flaw = found.value
     if example is None:
         reason = flaw.reason if flaw else "Every set that blocks the paths needs data that you don’t have."
-        return mark(True, h.p[reason], lit=flaw and flaw_spotlight(flaw))
+        return mark(True, h.p[reason], lit=flaw_spotlight(flaw) if flaw else None)
     text = f"Adjusting for {listed(example)} works." if example else "No adjustment is needed at all."
     return mark(False, h.p[text], lit=Spotlight(example, given=example, caption=text))
 

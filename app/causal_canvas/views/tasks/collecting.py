@@ -113,15 +113,15 @@ def _marked(context: Context, after: Context, cost: float) -> h.Node:
             return mark(None, h.p[answer.reason])
         return [mark(False, h.p["Even with these data, the question can’t be answered."]), counterexample.render(after)]
     found = context.analyses.value(remedies, context.study, Costs.of(context.document), _PLAN_BUDGET).value
-    cheaper = found and next((plan for plan in found.plans if plan.cost < cost), None)
+    cheaper = next((plan for plan in found.plans if plan.cost < cost), None) if found else None
     return mark(
         True,
         h.p["With these data the question can be answered."],
         h.div[typeset(answer.formula, after.document, context.study.query.variables)],
-        cheaper
+        cheaper is not None
         and h.details[
             h.summary[f"It can be done for {amount(cheaper.cost)}. Show how"],
             h.p[cheaper.sentence(context.document.dataset_names)],
         ],
-        found and found.proved and not cheaper and h.p["No plan is cheaper."],
+        found is not None and found.proved and not cheaper and h.p["No plan is cheaper."],
     )
