@@ -81,8 +81,11 @@ async def _study(client: Client, first: Document, seed: int, tally: Tally) -> No
     for edit in edits:
         await _listen(client, due)
         tally.interrupted_searches += hard and client.verdict == "working"
-        receipt = await client.receipt(client.post("apply", edit=edit))
+        number = client.post("apply", edit=edit)
+        while not ((update := await client.read()).get("ahead") or "receipts" in update):
+            pass
         tally.highlights.append(monotonic() - due)
+        receipt = update["receipts"][0] if "receipts" in update else await client.receipt(number)
         if not hard:
             await client.answered()
             tally.verdicts.append(monotonic() - due)

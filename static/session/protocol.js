@@ -15,6 +15,7 @@
  * @property {Fields[]} [effects]
  * @property {ServerNotice[]} [notices]
  * @property {boolean} [forget_view]
+ * @property {boolean} [ahead]
  */
 
 export const MAX_STUDY_BYTES = 5_000_000;

@@ -16,6 +16,7 @@ import { fromFragment, holdsStudy, LinkError, toFragment } from "static/session/
  * @property {"connecting" | "online" | "offline"} connection
  * @property {import("static/session/store.js").StorageState} storage
  * @property {number} pending
+ * @property {boolean} behind The canvas shows an edit that the other regions will show within milliseconds.
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  *
@@ -41,6 +42,7 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
   /** @type {Status["connection"]} */
   let connection = "connecting";
   let reported = "";
+  let behind = false;
   const line = connect(model, { onUpdate: hear, onLost });
   const exchange = new Exchange(line.send, () => desk.startAfresh());
   const desk = new Desk(exchange, { served, onNotice, onChange: advance });
@@ -53,6 +55,7 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
       connection,
       storage: desk.store.state,
       pending,
+      behind,
       canUndo: !!work?.canUndo,
       canRedo: !!work?.canRedo,
     };
@@ -68,7 +71,8 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
   }
 
   /** @param {Update} update */
-  function hear({ start, receipts = [], frame, effects = [], notices = [], forget_view }) {
+  function hear({ start, receipts = [], frame, effects = [], notices = [], forget_view, ahead }) {
+    if (ahead || receipts.length) behind = Boolean(ahead);
     if (start) {
       connection = "online";
       exchange.reset(true);

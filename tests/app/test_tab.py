@@ -94,6 +94,18 @@ def test_a_result_that_arrives_within_the_grace_never_shows_as_working(converse,
     assert update["frame"] == {"state": "done"}
 
 
+def test_an_edits_scene_does_not_wait_for_its_analyses(converse, monkeypatch):
+    def render(document, _view, analyses):
+        names = document.diagram.variables
+        return {"scene": names, "answer": analyses.value(len, names).value}
+
+    monkeypatch.setattr(tab_module, "GRACE_SECONDS", PATIENCE_SECONDS)
+    opened, ahead, rest = converse(render, [OPEN], [add(2, "A")], [])
+    assert opened["frame"] == {"scene": ["X"], "answer": 1}
+    assert ahead == {"frame": {"scene": ["X", "A"]}, "ahead": True}
+    assert (rest["frame"], nodes(rest["receipts"][0])) == ({"answer": 2}, ["X", "A"])
+
+
 def test_a_later_result_is_sent_unasked(converse, monkeypatch):
     monkeypatch.setattr(tab_module, "GRACE_SECONDS", 0)
     updates = converse(lambda _d, _v, analyses: {"state": analyses.value(jobs.process_id, 1).state}, [OPEN], [])

@@ -6,13 +6,13 @@ import os
 import shutil
 import zlib
 
-from playwright.sync_api import expect
+from playwright.sync_api import ViewportSize, expect
 
 from causal_core.document import Document
 from causal_core.formats.study_file import to_json
 
 PATIENCE_MS = 45_000
-VIEWPORT = {"width": 1440, "height": 800}
+VIEWPORT = ViewportSize(width=1440, height=800)
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 

@@ -47,7 +47,7 @@ def panel_app(script):
     port = free_port()
     options = ["--address", "127.0.0.1", "--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}"]
     command = [sys.executable, "-m", "panel", "serve", str(script), "--log-level", "warning", *options]
-    with subprocess.Popen(command) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         try:
             wait_until(lambda: is_listening(port))
             yield f"http://127.0.0.1:{port}/{script.stem}"

@@ -68,7 +68,7 @@ def _scripts() -> list[Path]:
 
 
 def _page(scripts: list[str], font_urls: dict[str, str], share_url: str) -> str:
-    editor = EditorComponent(
+    editor = EditorComponent(  # type: ignore[no-untyped-call]
         font_urls=font_urls, socket_url=SOCKET_PATH, share_url=share_url, sizing_mode="stretch_both", margin=0
     )
     model = editor.get_root()

@@ -85,3 +85,5 @@ class Update(Struct, omit_defaults=True):
     effects: list[Effect] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     forget_view: bool = False
+    ahead: bool = False
+    """The frame holds an edit's scene alone. The rest, and the receipt, follow within milliseconds."""

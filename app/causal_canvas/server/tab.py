@@ -24,7 +24,7 @@ from causal_core.document import Document
 from causal_core.errors import StudyError
 
 GRACE_SECONDS = 0.012
-"""How long a drawing is held back for its analyses, so that quick ones never show as working."""
+"""How long a drawing is held back for its analyses, so that quick ones never show as working. Its scene isn't."""
 STREAM_SECONDS = 0.1
 """The least time between two drawings that only add results to unfinished analyses."""
 REQUEST_SECONDS = 60
@@ -50,7 +50,7 @@ class Tab:
         self._outbox = Update(start=start)
         self._frame: dict[str, bytes] = {}
         self._sent_frame: dict[str, bytes] = {}
-        self._changed = False
+        self._changed = self._opened = False
         self._woken = asyncio.Event()
         self._wishes = Wishes(pool, self._woken.set)
         self._requests: set[asyncio.Task[None]] = set()
@@ -93,6 +93,8 @@ class Tab:
 
     async def _draw_with_grace(self) -> None:
         await self._draw()
+        if self._wishes.working and self._outbox.receipts and not self._opened and (scene := self._unsent("scene")):
+            await self._send(_encode(Update(frame=scene, ahead=True)).decode())
         start = monotonic()
         await self._await_results(GRACE_SECONDS)
         busy = monotonic() - start > 2 * GRACE_SECONDS  # Then a drawing of half the results isn't worth its time.
@@ -136,7 +138,7 @@ class Tab:
         if receipt.study:
             self.document, self._size, self._changed = document, len(receipt.study), True
             if isinstance(order, Open):
-                self._view = order.view
+                self._view, self._opened = order.view, True
         return receipt
 
     async def _answer(self, order: Ask, document: Document) -> None:
@@ -172,9 +174,14 @@ class Tab:
         self._wishes.commit()
         return drawn
 
+    def _unsent(self, *names: str) -> dict[str, msgspec.Raw]:
+        """Those parts of the drawing that the page lacks. They count as sent from now on."""
+        parts = {name: self._frame[name] for name in names if self._frame.get(name) != self._sent_frame.get(name)}
+        self._sent_frame |= parts
+        return {name: msgspec.Raw(part) for name, part in parts.items()}
+
     async def _flush(self) -> None:
-        update, self._outbox = self._outbox, Update()
-        update.frame = {name: msgspec.Raw(p) for name, p in self._frame.items() if self._sent_frame.get(name) != p}
-        self._sent_frame = dict(self._frame)
+        update, self._outbox, self._opened = self._outbox, Update(), False
+        update.frame = self._unsent(*self._frame)
         if update != Update():
             await self._send(_encode(update).decode())
