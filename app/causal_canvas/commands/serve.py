@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 import signal
+import sys
 import webbrowser
 from argparse import Namespace
 from collections.abc import Callable
@@ -23,11 +24,14 @@ from causal_canvas.workers.pool import Pool
 
 _MAX_BODY_BYTES = 1_000
 _IDLE_SECONDS = 60
+_SWITCH_SECONDS = 0.0005
+"""At Python's usual 5 ms, the threads that attend the workers spend most of a quick job waiting for a drawing."""
 
 
 def run(arguments: Namespace) -> None:
     # Workers are processes, and a thread pool in each would only make them fight for the cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    sys.setswitchinterval(_SWITCH_SECONDS)
     access = Access(arguments.room, checked_public_url(arguments.public_url) if arguments.public_url else "")
     start = FileStart(arguments.file) if arguments.file else usual_start
     sockets = listen(arguments.port, room=access.room)

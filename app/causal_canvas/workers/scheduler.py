@@ -28,7 +28,7 @@ _SLACK_MEGABYTES = 100
 
 @dataclass(frozen=True)
 class Capacity:
-    quick_jobs: int = _CORES + 1
+    quick_jobs: int = _CORES + 4
     long_jobs: int = _CORES + 4
     quick_seconds: float = 0.15
     long_seconds: float = 2
