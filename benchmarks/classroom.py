@@ -19,7 +19,7 @@ def class_study(rng: Random, size: int = 30) -> dict[str, Any]:
 
 
 def hard_study(rng: Random, size: int = 30) -> dict[str, Any]:
-    """A dense diagram and six partial datasets, none with both X and Y. The solver mostly uses all its time."""
+    """A dense diagram and six partial datasets, none with both X and Y. The solver mostly needs seconds."""
     between = ["Z", *(f"V{number}" for number in range(size - 3))]
     order = ["X", *between, "Y"]
     skips = [(a, b) for place, a in enumerate(order) for b in order[place + 2 : place + 5] if rng.random() < 0.6]

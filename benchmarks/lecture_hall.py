@@ -60,7 +60,7 @@ async def _lecture(server: Server) -> dict[str, str]:
     return {
         f"Edits by {STUDENTS} students, one each every {PAUSE_SECONDS} s": f"{edits:,}",
         "Students who lost an edit": f"{tally.lost}",
-        "Hard searches still running at the next edit": f"{tally.interrupted_searches}",
+        "Hard searches still running at the next edit": f"{tally.interrupted_searches} of {ON_HARD_SEARCHES * EDITS_EACH}",
         "Edit to highlight, median and 95th percentile": _spread(tally.highlights),
         "Edit to verdict for the other students": _spread(tally.verdicts),
         "The server's processor time for an edit": f"{(sum(process.cpu_times()[:2]) - before) / edits * 1000:.1f} ms",
@@ -70,7 +70,10 @@ async def _lecture(server: Server) -> dict[str, str]:
 
 async def _seat(server: Server, seed: int) -> tuple[Client, Document]:
     client = await Client.connect(server.url)
-    receipt = await client.open((hard_study if seed < ON_HARD_SEARCHES else class_study)(Random(seed)))
+    if seed < ON_HARD_SEARCHES:  # Once the solver is done, the search for plans begins.
+        receipt = await client.open(hard_study(Random(seed)), {"OpenTab": {"tab": "design"}})
+    else:
+        receipt = await client.open(class_study(Random(seed)))
     return client, parse_study_file(receipt["study"])
 
 
@@ -80,7 +83,7 @@ async def _study(client: Client, first: Document, seed: int, tally: Tally) -> No
     due, edits = monotonic() + rng.uniform(0, PAUSE_SECONDS), _edits(first, rng)
     for edit in edits:
         await _listen(client, due)
-        tally.interrupted_searches += hard and client.verdict == "working"
+        tally.interrupted_searches += hard and (client.verdict == "working" or '"working"' in client.frame["tabs"])
         number = client.post("apply", edit=edit)
         while not ((update := await client.read()).get("ahead") or "receipts" in update):
             pass
