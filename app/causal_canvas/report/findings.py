@@ -52,7 +52,7 @@ def analysis(document: Document, answer: Answer) -> h.Node:
 
 
 def derivation(document: Document, answer: Answer) -> h.Node:
-    return printed_steps(answer.steps, document) if answer.steps else None
+    return None if answer.formula is None else printed_steps(answer.steps, answer.formula, document)
 
 
 def plans(document: Document, answer: Answer, budget: Budget) -> h.Node:

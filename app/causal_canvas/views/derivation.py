@@ -5,49 +5,60 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import htpy as h
+from msgspec import structs
 
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views.formula import typeset
+from causal_canvas.views.formula import shorthand_in, typeset, where
 from causal_core.diagram import Diagram
 from causal_core.document import Document
-from causal_core.formula.tree import free_variables, terms
+from causal_core.formula.shorthand import Shorthand, abbreviated
+from causal_core.formula.tree import Formula, free_variables, terms
 from causal_core.identify.explaining import explain
 from causal_core.separation.independence import Independence
 from causal_core.steps import Rule, Step
 
 
-def printed_steps(steps: Sequence[Step], document: Document) -> h.Element:
-    """Every step with its explanation, and no controls. `derivation.css` styles it."""
-    return h.ol(".steps")[
-        [
-            h.li(".step")[step_summary(number, step, document), h.p(".step-more")[explanation(step, document)]]
-            for number, step in enumerate(steps, start=1)
-        ]
+def printed_steps(steps: Sequence[Step], formula: Formula, document: Document) -> h.Node:
+    """Every step to `formula` with its explanation, and no controls. `derivation.css` styles it."""
+    short = shorthand_in(formula, document)
+    items = [
+        h.li(".step")[step_summary(number, step, document, short), h.p(".step-more")[explanation(step, document)]]
+        for number, step in enumerate(steps, start=1)
     ]
+    return [letters(short), h.ol(".steps")[items]]
 
 
-def step_summary(number: int, step: Step, document: Document) -> h.Element:
+def letters(short: Shorthand) -> h.Node:
+    """Said once, above the steps that use them."""
+    return bool(short) and h.p[where(short, "Below,")]
+
+
+def step_summary(number: int, step: Step, document: Document, short: Shorthand) -> h.Element:
     """The number, the rule, the equation and the independence. It may stand inside a button."""
-    result = typeset(step.result, document, free_variables(step.term))
-    sides: h.Node = (
-        result if step.rule is Rule.READ else [typeset(step.term, document), " ", h.span(".equals")["=", result]]
-    )
+    sides = typeset(step.result, document, free_variables(step.term), short=short)
+    if step.rule is not Rule.READ:
+        sides = [typeset(step.term, document, short=short), " ", h.span(".equals")["=", sides]]
     return h.span(".step-summary")[
         h.span(".step-number")[number],
         h.span(".step-rule")[step.rule.value],
         h.span(".equation")[sides],
-        h.span(".step-claim")[f"since {step.independence}"] if step.independence else None,
+        h.span(".step-claim")[f"since {_shortened(step.independence, short)}"] if step.independence else None,
     ]
+
+
+def _shortened(claim: Independence, short: Shorthand) -> Independence:
+    return Independence(*(abbreviated(names, dict(short)) for names in structs.astuple(claim)))
 
 
 def explanation(step: Step, document: Document) -> str:
     return explain(step, document.dataset_names)
 
 
-def step_spotlight(step: Step, diagram: Diagram) -> Spotlight:
+def step_spotlight(step: Step, diagram: Diagram, short: Shorthand = ()) -> Spotlight:
     """The cut graph and the separating set. A step that needs none shows the graph that its term is about."""
     if step.independence:
-        return Spotlight.of_independence(step.independence, diagram)
+        lit = Spotlight.of_independence(step.independence, diagram)
+        return lit if lit.links else structs.replace(lit, caption=str(_shortened(step.independence, short)))
     term, parts = step.term, list(terms(step.result))
     nodes = tuple(dict.fromkeys(name for part in (term, *parts) for name in part.outcomes))
     districts = enumerate(parts if step.rule is Rule.DISTRICTS else (), start=1)

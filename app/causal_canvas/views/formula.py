@@ -5,8 +5,9 @@ They are plain HTML in a mathematical font. MathML can't break lines, and real n
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 import htpy as h
@@ -16,6 +17,7 @@ from causal_canvas.views.html import dataset_colour, remembered
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formula.printing import Spelling, Symbol, source_name, spell, to_text
+from causal_core.formula.shorthand import Shorthand, abbreviated, shorthand
 from causal_core.formula.tree import Formula, Term
 
 _LONGEST_UNBROKEN = 22
@@ -23,32 +25,65 @@ _LONGEST_UNBROKEN = 22
 Wrap: TypeAlias = Callable[[Term, h.Node], h.Node]
 
 
-def typeset(formula: Formula, document: Document, outer: Iterable[str] = (), wrap: Wrap | None = None) -> h.Node:
-    """Each factor that is read from a dataset bears its colour and name. `wrap` may dress each term further."""
-    arguments = formula, document.dataset_names, tuple(outer)
-    return _typeset(*arguments, wrap) if wrap else _remembered_typeset(*arguments, None)
+def typeset(
+    formula: Formula,
+    document: Document,
+    outer: Iterable[str] = (),
+    wrap: Wrap | None = None,
+    *,
+    short: Shorthand | None = None,
+) -> h.Node:
+    """Each factor that is read from a dataset bears its colour and name. `wrap` may dress each term further.
+
+    Long lists that repeat get a letter, explained under the formula. With `short`, the caller explains the letters.
+    """
+    own = shorthand_in(formula, document) if short is None and not wrap else ()
+    arguments = formula, document.dataset_names, tuple(outer), short or own
+    body = _typeset(*arguments, wrap) if wrap else _remembered_typeset(*arguments, None)
+    return [body, where(own)] if own else body
 
 
-def _typeset(formula: Formula, names: Names, outer: Names, wrap: Wrap | None) -> h.Node:
-    body = spell(formula, _Html(names, wrap), outer)
+def shorthand_in(formula: Formula, document: Document) -> Shorthand:
+    return _remembered_shorthand(formula, document.diagram.nodes)
+
+
+@remembered
+def where(short: Shorthand, lead: str = "where") -> h.Node:
+    """What the letters stand for."""
+    return [
+        h.span(".where")[
+            "and" if number else lead,
+            " ",
+            h.span(".formula")[h.b[letter]],
+            f" stands for these {len(names)}: ",
+            Markup(", ").join(Markup("<bdi>{}</bdi>").format(name) for name in names),
+        ]
+        for number, (letter, names) in enumerate(short)
+    ]
+
+
+def _typeset(formula: Formula, names: Names, outer: Names, short: Shorthand, wrap: Wrap | None) -> h.Node:
+    body = spell(formula, _Html(names, dict(short), wrap), outer)
     described = {"role": "group" if wrap else "math", "aria-label": to_text(formula, names, outer)}
     return h.span(".formula", described, dir="ltr")[body]
 
 
 _remembered_typeset = remembered(_typeset)
+_remembered_shorthand = lru_cache(maxsize=512)(shorthand)
 
 
 @dataclass(frozen=True)
 class _Html:
     dataset_names: Names
+    letters: Mapping[str, Names]
     wrap: Wrap | None
 
     def term(self, spelling: Spelling) -> h.Node:
         term = spelling.term
-        conditions = [Markup("do({})").format(_symbols(spelling.do))] if term.do else []
-        conditions += [_symbols(spelling.given)] if term.given else []
-        conditions += [_symbols([Symbol(indicator)]) + "\xa0=\xa01" for indicator in term.selected]
-        inside = Markup("\xa0| ").join(filter(None, (_symbols(spelling.outcomes), Markup(", ").join(conditions))))
+        conditions = [Markup("do({})").format(self._symbols(spelling.do))] if term.do else []
+        conditions += [self._symbols(spelling.given)] if term.given else []
+        conditions += [self._symbols([Symbol(indicator)]) + "\xa0=\xa01" for indicator in term.selected]
+        inside = Markup("\xa0| ").join(filter(None, (self._symbols(spelling.outcomes), Markup(", ").join(conditions))))
         source = source_name(term, self.dataset_names)
         population = h.sup[h.bdi[term.population]] if term.population else None
         text = h.span(".probability")[h.var["P"], population, "(", inside, ")"]
@@ -67,14 +102,21 @@ class _Html:
         return h.span(".fraction")[h.span[top], h.span[bottom]]
 
     def sum(self, over: Sequence[Symbol], body: h.Node) -> h.Node:
-        return h.span[h.span(".sum")[h.span(".sigma")["∑"], h.sub[_symbols(over)]], " ", body]
+        return h.span[h.span(".sum")[h.span(".sigma")["∑"], h.sub[self._symbols(over)]], " ", body]
 
     def bracket(self, inner: h.Node) -> h.Node:
         return h.span[h.span(".bracket")["["], inner, h.span(".bracket")["]"]]
 
-
-def _symbols(symbols: Sequence[Symbol]) -> Markup:
-    return Markup(", ").join(_name(name) + "′" * primes for name, primes in symbols)
+    def _symbols(self, symbols: Sequence[Symbol]) -> Markup:
+        groups = {
+            Symbol(letter, primes): [Symbol(name, primes) for name in names]
+            for letter, names in self.letters.items()
+            for primes in {symbol.primes for symbol in symbols}
+        }
+        return Markup(", ").join(
+            (Markup("<b>{}</b>").format(name) if name in self.letters else _name(name)) + "′" * primes
+            for name, primes in abbreviated(symbols, groups)
+        )
 
 
 def _name(name: str) -> Markup:

@@ -11,11 +11,12 @@ from msgspec import Meta, structs
 
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.copying import copy_derivation, copy_formula
-from causal_canvas.views.derivation import explanation, step_spotlight, step_summary
-from causal_canvas.views.formula import typeset
+from causal_canvas.views.derivation import explanation, letters, step_spotlight, step_summary
+from causal_canvas.views.formula import shorthand_in, typeset
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, button, section, spot, working
 from causal_core.answer import Answer
+from causal_core.formula.shorthand import Shorthand
 from causal_core.formula.tree import Term, terms
 from causal_core.identify.replay import worked_out
 from causal_core.identify.routes import other_routes
@@ -66,13 +67,15 @@ def _other_routes(study: Study) -> Iterator[Answer | End]:
 def _derivation(context: Context, answer: Answer, chosen: ChosenStep) -> h.Element:
     assert answer.formula is not None
     document, count = context.document, len(answer.steps)
+    short = shorthand_in(answer.formula, document)
     page = min(chosen.page, (count - 1) // _PAGE)
     numbers = range(page * _PAGE + 1, min((page + 1) * _PAGE, count) + 1)
     return section(
         term("derivation", "Derivation"),
         h.p({"data-method": answer.method})[h.strong[f"{answer.method}. "], answer.reason],
         h.p(".muted")["Choose a step to see its ", term("cut graph"), " on the diagram."],
-        h.ol(".steps", start=numbers.start)[[_step(context, answer, chosen, number) for number in numbers]],
+        letters(short),
+        h.ol(".steps", start=numbers.start)[[_step(context, answer, chosen, number, short) for number in numbers]],
         count > _PAGE
         and h.div(".row.spread")[
             button("Earlier", act(structs.replace(chosen, step=0, page=max(page - 1, 0))), {"disabled": page == 0}),
@@ -88,23 +91,24 @@ def _derivation(context: Context, answer: Answer, chosen: ChosenStep) -> h.Eleme
     )
 
 
-def _step(context: Context, answer: Answer, chosen: ChosenStep, number: int) -> h.Element:
+def _step(context: Context, answer: Answer, chosen: ChosenStep, number: int, short: Shorthand) -> h.Element:
     document, step, current = context.document, answer.steps[number - 1], number == chosen.step
 
     def go(to: int) -> ChosenStep:
         return structs.replace(chosen, step=to, page=((to or number) - 1) // _PAGE)
 
     head = h.button({"type": "button", "aria-expanded": str(current).lower()}, act(go(0 if current else number)))
-    summary = head[step_summary(number, step, document)]
+    summary = head[step_summary(number, step, document, short)]
     if not current:
         return h.li(".step", {"data-step": number})[summary]
     last = number == len(answer.steps)
     onward = act(go(0 if last else number + 1))
-    return h.li(".step.chosen", {"data-step": number}, spot(step_spotlight(step, document.diagram), pinned=True))[
+    lit = spot(step_spotlight(step, document.diagram, short), pinned=True)
+    return h.li(".step.chosen", {"data-step": number}, lit)[
         summary,
         h.div(".step-more.stack")[
             h.p[explanation(step, document)],
-            _so_far(context, answer, number),
+            _so_far(context, answer, number, short),
             h.div(".row.spread")[
                 button("Previous step", act(go(number - 1)), {"disabled": number == 1}, kind="link"),
                 button("Done" if last else "Next step", onward, {"id": f"after-step-{number}", "data-focus": True}),
@@ -113,7 +117,7 @@ def _step(context: Context, answer: Answer, chosen: ChosenStep, number: int) -> 
     ]
 
 
-def _so_far(context: Context, answer: Answer, number: int) -> h.Node:
+def _so_far(context: Context, answer: Answer, number: int, short: Shorthand) -> h.Node:
     if number == 1 or answer.steps[number - 1].rule is Rule.SIMPLIFY:
         return None
     query = context.study.query
@@ -122,7 +126,7 @@ def _so_far(context: Context, answer: Answer, number: int) -> h.Node:
         return None
     return h.div({"data-so-far": True})[
         h.p(".muted")["The question now equals"],
-        h.div(".equation")[typeset(formula, context.document, query.variables)],
+        h.div(".equation")[typeset(formula, context.document, query.variables, short=short)],
     ]
 
 
