@@ -16,6 +16,8 @@ from causal_core.study import NO_QUERY, Study, default_dataset
 
 _PLAIN_NODE = NodeDetail()
 _PLAIN_LINK = LinkDetail()
+DEFAULT_DATASET_NAME = "Main dataset"
+
 _NO_LESSON = Lesson()
 
 
@@ -51,7 +53,7 @@ class Document:
     def dataset_names(self) -> Names:
         """What to call each dataset, by position."""
         if self.data is None:
-            return ("Your data",)
+            return (DEFAULT_DATASET_NAME,)
         return tuple(card.name or f"Dataset {number}" for number, card in enumerate(self.data, start=1))
 
     @cached_property

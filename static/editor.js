@@ -5,12 +5,14 @@ import { openSession } from "static/session/session.js";
 import { listenForActions } from "static/shell/actions.js";
 import { mountDialog } from "static/shell/dialog.js";
 import { copy, download, perform } from "static/shell/effects.js";
+import { mountFilters } from "static/shell/filters.js";
 import { addFonts } from "static/shell/fonts.js";
 import { listenForImports } from "static/shell/imports.js";
 import { buildLayout } from "static/shell/layout.js";
 import { morph } from "static/shell/morph.js";
 import { followSpotlights } from "static/shell/spotlights.js";
 import { mountStatus } from "static/shell/status.js";
+import { mountTabs } from "static/shell/tabs.js";
 import { mountTheme } from "static/shell/theme.js";
 import { mountToasts } from "static/shell/toasts.js";
 import { mountTooltip } from "static/shell/tooltip.js";
@@ -21,6 +23,8 @@ export function render({ model, el }) {
   el.append(root);
   addFonts(model.font_urls);
   mountTooltip(root, part("tooltip"));
+  mountTabs(part("tabs"));
+  const filterAgain = mountFilters(root);
   const toast = mountToasts(part("toasts"));
   const toggleTheme = mountTheme(root, () => drawCharts(root));
   const status = mountStatus(root, part("status"), () =>
@@ -50,6 +54,7 @@ export function render({ model, el }) {
       if (modeChanged) canvas.reset();
       if ("dialog" in regions) dialog.refresh();
       canvas.setPicking(root.querySelector("[data-pick]") !== null);
+      filterAgain();
       spotlights.refresh();
       status.refresh();
       drawCharts(root);
@@ -68,7 +73,7 @@ export function render({ model, el }) {
 
   const dialog = mountDialog(/** @type {HTMLDialogElement} */ (part("dialog")), session);
   const chooseFile = listenForImports(root, session, toast);
-  const actions = listenForActions(root, session, {
+  const actions = listenForActions(root, session, toast, {
     new: () => session.newStudy(),
     open: chooseFile,
     undo: () => session.undo(),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from causal_core.data import Query
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formats.latex import with_symbols
@@ -22,23 +23,25 @@ def formula_latex(document: Document, formula: Formula) -> str:
     return with_symbols(" = ".join(_sides(Term.asked(document.query), formula, document.dataset_names, latex=True)))
 
 
-def derivation_text(document: Document, formula: Formula, steps: Sequence[Step]) -> str:
+def derivation_text(query: Query, dataset_names: Names, formula: Formula, steps: Sequence[Step]) -> str:
     lines = []
     for number, step in enumerate(steps, start=1):
-        lines.append(f"{number}. {' = '.join(_sides(step.term, step.result, document.dataset_names, latex=False))}")
+        lines.append(f"{number}. {' = '.join(_sides(step.term, step.result, dataset_names, latex=False))}")
         lines.append(f"   {step.rule.value}{f', since {step.independence}' if step.independence else ''}.")
-    return "\n".join([*lines, f"So {formula_text(document, formula)}\n"])
+    answer = " = ".join(_sides(Term.asked(query), formula, dataset_names, latex=False))
+    return "\n".join([*lines, f"So {answer}\n"])
 
 
-def derivation_latex(document: Document, formula: Formula, steps: Sequence[Step]) -> str:
+def derivation_latex(query: Query, dataset_names: Names, formula: Formula, steps: Sequence[Step]) -> str:
     """A numbered list for the body of a document that loads amsmath."""
     items = []
     for step in steps:
         since = f", since {_independence(step.independence)}" if step.independence else ""
-        equation = " = ".join(_sides(step.term, step.result, document.dataset_names, latex=True))
+        equation = " = ".join(_sides(step.term, step.result, dataset_names, latex=True))
         items += [rf"  \item {latex_text(step.rule.value)}{since}:", rf"    \[ {equation} \]"]
     listing = [r"\begin{enumerate}", *items, r"\end{enumerate}"] if items else []
-    lines = [r"% Needs \usepackage{amsmath}.", *listing, rf"So \[ {formula_latex(document, formula)} \]"]
+    answer = " = ".join(_sides(Term.asked(query), formula, dataset_names, latex=True))
+    lines = [r"% Needs \usepackage{amsmath}.", *listing, rf"So \[ {answer} \]"]
     return with_symbols("\n".join(lines) + "\n")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, pairwise, product
 from typing import TypeAlias
 
@@ -34,6 +34,10 @@ class Obstacles:
 
     def is_clear(self, link: Link, bend: Bend) -> bool:
         """Whether the link, with this bend, touches no node but its ends."""
+        return next(self.crossed(link, bend), None) is None
+
+    def crossed(self, link: Link, bend: Bend) -> Iterator[str]:
+        """The nodes in the link's way, some more than once."""
         tail, _, head = link
         points: Iterable[Point] = (corners := waypoints(self.boxes[tail], self.boxes[head], bend))
         if bend:
@@ -53,8 +57,7 @@ class Obstacles:
                         and name not in (tail, head)
                         and abs((x - box_x) * dy - (y - box_y) * dx) <= across * high + down * wide
                     ):
-                        return False
-        return True
+                        yield name
 
     def _span(self, centre: float, size: float) -> range:
         # Lines are probed once a cell, so a box is listed wherever a probe within half a cell could fall.

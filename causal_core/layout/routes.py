@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import chain
 
 from causal_core.annotations import Point
 from causal_core.diagram import Link
@@ -18,6 +19,7 @@ MAX_DODGING_LINKS = 150
 """In a larger diagram links don't dodge nodes by themselves, since that is worked out again after every move."""
 
 _BOWS = (0, 32, 56, 84, 120)
+_LONG_BOWS = (160, 200, 250)
 _ELBOW_ROOM = math.radians(25)
 
 
@@ -64,13 +66,16 @@ def _dodging_bends(links: tuple[Link, ...], nodes: tuple[tuple[str, Box], ...]) 
         turns = (bearing - other for end, bearing in leaving(link, bend).items() for other in bearings[end])
         return sum(max(_ELBOW_ROOM - abs(math.remainder(turn, math.tau)), 0) for turn in turns)
 
+    def in_way(link: Link) -> Callable[[Bend], int]:
+        return lambda bend: len(set(obstacles.crossed(link, bend)))
+
     # Straight arrows go first, so that a bowed link can choose the side where it has more room.
     straight = {link for link in links if link.kind == "->" and obstacles.is_clear(link, ())}
     for link in sorted(links, key=lambda link: link not in straight):
         bend: Bend = ()
         if link not in straight:
             clear = ([bow for bow in bows if obstacles.is_clear(link, bow)] for bows in _bows(link, boxes, centre))
-            choices = next(filter(None, clear), next(_bows(link, boxes, centre)))
+            choices = next(filter(None, clear), None) or [min(chain(*_bows(link, boxes, centre)), key=in_way(link))]
             bend = min(choices, key=partial(crowding, link)) if len(choices) > 1 else choices[0]
         bends[link] = bend
         for end, bearing in leaving(link, bend).items():
@@ -85,5 +90,5 @@ def _bows(link: Link, boxes: Mapping[str, Box], centre: Point) -> Iterator[list[
     centre_on_left = (centre[0] - tail.x) * dy - (centre[1] - tail.y) * dx
     outward = -1 if centre_on_left > 1 or (centre_on_left > -1 and dx < 0) else 1
     least = round(min(max(math.hypot(dx, dy) * 0.2, 36), 90)) if link.kind == "<->" else 0
-    for bow in _BOWS:
+    for bow in (*_BOWS, *(bow for bow in _LONG_BOWS if bow < math.hypot(dx, dy) / 4)):
         yield [((0.5, side * (least + bow)),) for side in (outward, -outward)] if least + bow else [()]

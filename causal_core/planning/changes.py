@@ -1,18 +1,15 @@
-"""Changes to a study's data: their cost, their wording, and whether they answer the question."""
+"""Changes to a study's data: their cost and their wording."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from causal_core.answer import Answer
 from causal_core.data import Dataset
 from causal_core.diagram import Names
-from causal_core.identify.solver import solve
-from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.planning.costs import LIMIT_WORDS, USUAL_COSTS, Costs, design_of, total
-from causal_core.study import Study
 from causal_core.words import listed
 
 
@@ -98,27 +95,15 @@ def sentence(changes: Sequence[Change], dataset_names: Names) -> str:
     return f"{text[:1].upper()}{text[1:]}."
 
 
-class Review(Struct, frozen=True):
-    """`answer` is the solver's on the changed data, and `breaches` are the limits that the changes ignore."""
+class Price(NamedTuple):
+    """`breaches` has a sentence for each limit that is ignored."""
 
-    changes: tuple[Change, ...]
     cost: float
     breaches: tuple[str, ...]
-    answer: Answer
-
-    @property
-    def works(self) -> bool:
-        return self.answer.formula is not None and not self.breaches
 
 
-def review(
-    study: Study, data: tuple[Dataset, ...], costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET
-) -> Review:
-    """Whether `data`, in place of the study's own, answers its question, and what getting there costs."""
-    changes = changes_between(study.data, data)
-    return Review(
-        changes,
-        total(change.cost(costs) for change in changes),
-        tuple(dict.fromkeys(breach for change in changes for breach in change.breaches(costs))),
-        solve(Study(study.diagram, data, study.query), budget, counterexample="auto"),
-    )
+def price(before: Sequence[Dataset], after: Sequence[Dataset], costs: Costs = USUAL_COSTS) -> Price:
+    """What it takes to have the datasets `after`."""
+    changes = changes_between(before, after)
+    breaches = dict.fromkeys(breach for change in changes for breach in change.breaches(costs))
+    return Price(total(change.cost(costs) for change in changes), tuple(breaches))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator, Mapping
 
 from causal_core.answer import Verdict
@@ -13,16 +12,10 @@ from causal_core.planning.oracle import Pace, verdicts
 from causal_core.study import Study
 
 
-def effect_table(study: Study, budget: Budget = DEFAULT_BUDGET) -> Mapping[Pair, Verdict]:
-    """The verdict on P(effect | do(cause)) by (cause, effect). A cell that there was no time for is left out."""
-    observed = study.diagram.observed
-    return deque(filling_effects(study.diagram, study.data, observed, observed, budget), maxlen=1)[0]
-
-
 def filling_effects(
     diagram: Diagram, data: tuple[Dataset, ...], causes: Names, effects: Names, budget: Budget = DEFAULT_BUDGET
 ) -> Iterator[Mapping[Pair, Verdict]]:
-    """Part of the table, as it fills."""
+    """The verdict on P(effect | do(cause)) by (cause, effect), as it fills. Cells not reached in time are absent."""
     cells: dict[Query, list[Pair]] = {}
     for cause in causes:
         reached = affected(diagram, cause)

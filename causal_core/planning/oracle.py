@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from causal_core.answer import Verdict
 from causal_core.data import Dataset, Query
-from causal_core.diagram import Diagram
+from causal_core.diagram import Diagram, Names
 from causal_core.formula.tree import Formula
 from causal_core.identify.solver import solve
 from causal_core.identify.verdicts import Verdicts
 from causal_core.limits import Budget, Deadline
 from causal_core.study import Study
+
+if TYPE_CHECKING:
+    from causal_core.models.model import Model
 
 _Key = TypeVar("_Key")
 
@@ -21,6 +24,7 @@ _Key = TypeVar("_Key")
 _SHARE_OF_ONE_QUESTION = 1 / 8
 _SECONDS_TO_VERIFY = 2.0
 _SECONDS_TO_REFUTE = 1.0
+_MOST_WORLDS_RETRIED = 6
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
@@ -57,6 +61,7 @@ def verdicts(
 ) -> Iterator[tuple[_Key, Verdict]]:
     """The verdict on each key's study until time runs out. The derivable ones are quick, so they come first."""
     hard: list[tuple[_Key, bool | None]] = []
+    known: dict[Names, list[tuple[Model, Model]]] = {}
     oracle_for = lru_cache(maxsize=1)(lambda diagram: Oracle(diagram, deadline))
     try:
         for key in keys:
@@ -68,10 +73,22 @@ def verdicts(
         hard.sort(key=lambda pair: pair[1] is None)  # Those with no derivation at all are the quickest to refute.
         for done, (key, _) in enumerate(hard):
             fair = max(_SECONDS_TO_REFUTE, deadline.remaining / (len(hard) - done))
-            seconds = min(fair, _time_left(deadline))
-            yield key, solve(study_of(key), Budget(seconds), steps=False).verdict
+            yield key, _slow_verdict(study_of(key), Budget(min(fair, _time_left(deadline))), known)
     except OutOfTimeError:
         return
+
+
+def _slow_verdict(study: Study, budget: Budget, known: dict[Names, list[tuple[Model, Model]]]) -> Verdict:
+    """Worlds that refute one question often refute others with the same outcomes, and checking is far quicker."""
+    from causal_core.models.checking import refutes  # It brings numpy, which `plan` may never need.
+
+    pairs = known.setdefault(study.query.outcomes, [])
+    if any(refutes(study, *pair) for pair in pairs[-_MOST_WORLDS_RETRIED:]):
+        return Verdict.IMPOSSIBLE
+    answer = solve(study, budget, steps=False)
+    if answer.counterexample is not None:
+        pairs.append(answer.counterexample.models)
+    return answer.verdict
 
 
 def _time_left(deadline: Deadline) -> float:

@@ -8,8 +8,11 @@ from msgspec import Struct
 
 from causal_core.data import Query
 from causal_core.diagram import Names
+from causal_core.formula.shorthand import abbreviated
 from causal_core.formula.tree import Formula, Sum, Term, factors_of, free_variables, terms
 from causal_core.words import listed
+
+_FEWEST_TO_NAME_ONCE = 4
 
 
 class Recipe(Struct, frozen=True):
@@ -18,13 +21,16 @@ class Recipe(Struct, frozen=True):
     steps: tuple[str, ...]
     strata: tuple[str, ...]
     weighting: str = ""
+    covariates: Names = ()
+    """What the sentences call “the covariates”, if they do."""
 
 
 def recipe(formula: Formula, query: Query, dataset_names: Names) -> Recipe:
     """Adjustment and transport formulas get a full recipe. Any other gets its parts, to combine as it says."""
-    words = _Words(query, dataset_names)
     parts = list(dict.fromkeys(terms(formula)))
     over, body = (formula.over, formula.body) if isinstance(formula, Sum) else ((), formula)
+    covariates = over if len(over) >= _FEWEST_TO_NAME_ONCE else ()
+    words = _Words(query, dataset_names, covariates)
     modelled = [term for term in parts if set(term.outcomes) & set(query.outcomes)]
     weights = [term for term in parts if term not in modelled]
     steps = [*map(words.model, modelled), *map(words.distribution, weights)]
@@ -39,7 +45,7 @@ def recipe(formula: Formula, query: Query, dataset_names: Names) -> Recipe:
     if idle := sorted(free_variables(formula).difference(query.variables)):
         steps.append(f"Use any level of {listed(idle)}. If the result depends on the level, the diagram is wrong.")
     strata = (line for term in _finest([*modelled, *weights]) for line in words.strata(term, weights))
-    return Recipe(tuple(steps), tuple(dict.fromkeys(strata)), weighting)
+    return Recipe(tuple(steps), tuple(dict.fromkeys(strata)), weighting, covariates)
 
 
 def _is_standardisation(
@@ -68,8 +74,14 @@ def _finest(parts: Sequence[Term]) -> Iterator[Term]:
 
 
 class _Words:
-    def __init__(self, query: Query, dataset_names: Names) -> None:
-        self._query, self._dataset_names = query, dataset_names
+    def __init__(self, query: Query, dataset_names: Names, covariates: Names) -> None:
+        self._query, self._dataset_names, self._covariates = query, dataset_names, covariates
+
+    def _short(self, names: Names) -> Names:
+        return abbreviated(names, {"the covariates": self._covariates})
+
+    def _listed(self, names: Names) -> str:
+        return listed(self._short(names))
 
     def _source(self, term: Term) -> str:
         return "the data" if term.data is None else f"“{self._dataset_names[term.data]}”"
@@ -77,12 +89,12 @@ class _Words:
     def model(self, term: Term) -> str:
         if not _conditions(term):
             return self.distribution(term)
-        return f"In {self._source(term)}, model {listed(term.outcomes)} given {listed(_conditions(term))}."
+        return f"In {self._source(term)}, model {self._listed(term.outcomes)} given {self._listed(_conditions(term))}."
 
     def distribution(self, term: Term) -> str:
         joint = "joint " if len(term.outcomes) > 1 else ""
-        within = f" within each level of {listed(_conditions(term))}" if _conditions(term) else ""
-        return f"From {self._source(term)}, take the {joint}distribution of {listed(term.outcomes)}{within}."
+        within = f" within each level of {self._listed(_conditions(term))}" if _conditions(term) else ""
+        return f"From {self._source(term)}, take the {joint}distribution of {self._listed(term.outcomes)}{within}."
 
     def as_it_stands(self) -> str:
         return f"That is the answer as it stands: no standardising or weighting is needed.{self._comparison()}"
@@ -90,8 +102,9 @@ class _Words:
     def standardise(self, over: Names, sources: range) -> str:
         shares = f"step {sources[0]}" if len(sources) == 1 else f"steps {listed(map(str, sources))}, multiplied"
         return (
-            f"Standardise: predict {listed(self._query.outcomes)} from the model in every stratum of {listed(over)}, "
-            f"and average the predictions, weighting each stratum by its share in {shares}.{self._comparison()}"
+            f"Standardise: predict {listed(self._query.outcomes)} from the model in every stratum of "
+            f"{self._listed(over)}, and average the predictions, weighting each stratum by its share in {shares}."
+            f"{self._comparison()}"
         )
 
     def _comparison(self) -> str:
@@ -104,13 +117,15 @@ class _Words:
         treatments = [name for name in fixed if name in self._query.do]
         others = [name for name in fixed if name not in treatments]
         if treatments and [(term.data, set(_conditions(term))) for term in weights] == [(model.data, set(others))]:
-            weight = f"1 / P(its own {listed(treatments)} | {', '.join((*over, *others))}), estimated there"
+            weight = (
+                f"1 / P(its own {listed(treatments)} | {', '.join(self._short((*over, *others)))}), estimated there"
+            )
         else:
             peers = f"among units there with the same {listed(fixed)}" if fixed else "there"
             sources = listed(dict.fromkeys(map(self._source, weights)))
             weight = (
-                f"a ÷ b, where a is the share of its stratum of {listed(over)} as worked out above from {sources}, "
-                f"and b is that stratum's share {peers}"
+                f"a ÷ b, where a is the share of its stratum of {self._listed(over)} as worked out above "
+                f"from {sources}, and b is that stratum's share {peers}"
             )
         within = f" within each level of {listed(fixed)}" if fixed else ""
         return (
@@ -121,7 +136,7 @@ class _Words:
     def strata(self, term: Term, weights: Sequence[Term]) -> Iterator[str]:
         if conditions := _conditions(term):
             every = "level" if len(conditions) == 1 else "combination"
-            line = f"{self._source(term)} needs units at every {every} of {listed(conditions)}"
+            line = f"{self._source(term)} needs units at every {every} of {self._listed(conditions)}"
             outside = [w for w in weights if w.data != term.data and set(w.outcomes) & set(conditions)]
             sources = listed(dict.fromkeys(map(self._source, outside)))
             yield f"{line}, also in strata that only {sources} shows to exist." if outside else f"{line}."

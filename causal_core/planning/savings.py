@@ -25,6 +25,8 @@ from causal_core.words import listed
 
 MOST_LISTED = 12
 
+_MOST_NAMED = 5
+
 
 class Saving(Struct, frozen=True):
     """`data` is the study's list with all else left out: a dataset that isn't needed is switched off."""
@@ -33,14 +35,16 @@ class Saving(Struct, frozen=True):
     data: tuple[Dataset, ...]
     formula: Formula
 
-    def sentence(self, document: Document) -> str:
+    def sentence(self, document: Document, *, brief: bool = False) -> str:
+        """`brief` counts a long list, for a reader who sees what is kept."""
         parts = []
         for index, dataset in document.study.datasets.items():
             name, kept = document.dataset_names[index], self.data[index]
             if not kept.enabled:
                 parts.append(f"all of “{name}”")
             elif dropped := [variable for variable in dataset.measured if variable not in kept.measured]:
-                parts.append(f"{listed(dropped)} from “{name}”")
+                named = f"{len(dropped)} variables" if brief and len(dropped) > _MOST_NAMED else listed(dropped)
+                parts.append(f"{named} from “{name}”")
         return f"Leave out {'; and '.join(parts) or 'nothing'}."
 
 

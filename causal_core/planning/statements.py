@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from causal_core.answer import Verdict
 from causal_core.diagram import Diagram, Link
 from causal_core.planning.assumptions import Assumptions
+from causal_core.words import listed
 
 
 class Consequence(NamedTuple):
@@ -30,21 +31,39 @@ CONSEQUENCES: Mapping[Verdict, Consequence] = {
 
 
 def statement(link: Link, diagram: Diagram, *, present: bool) -> str:
+    return next(statements([link], diagram, present=present))
+
+
+def statements(links: Iterable[Link], diagram: Diagram, *, present: bool) -> Iterator[str]:
+    """Links of one kind at one node share a sentence. Selection is the subject of the arrows into it."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    for tail, kind, head in links:
+        into_selection = kind == "->" and head in diagram.indicators and tail in diagram.order
+        key, other = ((head, "<-"), tail) if into_selection else ((tail, kind), head)
+        groups.setdefault(key, []).append(other)
+    return (_sentence(node, kind, others, diagram, present) for (node, kind), others in groups.items())
+
+
+def _sentence(node: str, kind: str, ends: Sequence[str], diagram: Diagram, present: bool) -> str:
     def called(end: str, *, opening: bool = False) -> str:
         return f"{'S' if opening else 's'}election (“{end}”)" if end in diagram.indicators else end
 
-    tail, kind, head = link
-    population = next((name for name, square in diagram.squares.items() if square == tail), None)
+    population = next((name for name, square in diagram.squares.items() if square == node), None)
     if population is not None:
-        arises, than = ("may arise differently", "than") if present else ("arises in the same way", "as")
-        return f"{called(head, opening=True)} {arises} in “{population}” {than} in the target population."
+        same = "arise in the same way" if ends[1:] else "arises in the same way"
+        arises, than = ("may arise differently", "than") if present else (same, "as")
+        subjects = listed(called(end, opening=not place) for place, end in enumerate(ends))
+        return f"{subjects} {arises} in “{population}” {than} in the target population."
+    subject, (*first, last) = called(node, opening=True), map(called, ends)
+    others = f"{', '.join(first)} {'and' if present else 'or'} {last}" if first else last
+    if kind == "<->" and not first:
+        return f"{subject} and {last} {'may share a' if present else 'share no'} hidden cause."
     if kind == "<->":
-        return (
-            f"{called(tail, opening=True)} and {called(head)} {'may share a' if present else 'share no'} hidden cause."
-        )
-    if head in diagram.indicators:
-        return f"{called(head, opening=True)} {'may' if present else 'does not'} depend directly on {called(tail)}."
-    return f"{called(tail, opening=True)} {'may have a' if present else 'has no'} direct effect on {head}."
+        shares = "may share a hidden cause with each of" if present else "shares no hidden cause with"
+        return f"{subject} {shares} {others}."
+    if kind == "<-":
+        return f"{subject} {'may' if present else 'does not'} depend directly on {others}."
+    return f"{subject} {'may have a' if present else 'has no'} direct effect on {others}."
 
 
 def caveats(found: Assumptions) -> Iterator[str]:

@@ -11,6 +11,7 @@ import { endsOf, nodeNear } from "static/canvas/picture.js";
  * @property {(point: Point, event: PointerEvent) => void} move
  * @property {(point: Point) => void} [end]
  * @property {() => void} [cancel]
+ * @property {boolean} [pans] Whether it moves the view itself.
  */
 
 const SNAP = 6;
@@ -19,7 +20,7 @@ const LEAST_PULL = 36;
 
 /** @type {(canvas: Canvas, start: Point) => Gesture} */
 export function panning({ camera }, start) {
-  return { move: ([x, y]) => camera.pan((x - start[0]) * camera.zoom, (y - start[1]) * camera.zoom) };
+  return { pans: true, move: ([x, y]) => camera.pan((x - start[0]) * camera.zoom, (y - start[1]) * camera.zoom) };
 }
 
 /** @type {(canvas: Canvas, start: Point, adding: boolean) => Gesture} */

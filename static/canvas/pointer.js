@@ -18,6 +18,8 @@ const REACH = {
 };
 const [DOUBLE_TAP_MS, DOUBLE_TAP_REACH, LONG_PRESS_MS] = [400, 28, 500];
 const WHEEL_LINE = 16;
+/** In screen pixels: how near the edge a drag starts to pan, and the most it pans in a frame. */
+const [PAN_EDGE, PAN_SPEED] = [16, 14];
 
 export class Pointer {
   /** While true, as when Space is held, any drag pans. */
@@ -30,6 +32,7 @@ export class Pointer {
   #lastTap = null;
   /** @type {Press | null} */
   #lastClick = null;
+  #panFrame = 0;
   #canvas;
 
   /** @param {Canvas} canvas */
@@ -110,7 +113,26 @@ export class Pointer {
         ? panning(this.#canvas, press.point)
         : TOOLS[board.tool].drag(this.#canvas, this.#held(press, event.timeStamp - current.time));
     }
-    current.gesture.move(camera.toPlane(screen), event);
+    this.#follow(current.gesture, screen, event);
+  }
+
+  /**
+   * Moves a gesture. While it is held at the canvas's edge, the view slides on under it.
+   * @type {(gesture: Gesture, screen: Point, event: PointerEvent) => void}
+   */
+  #follow(gesture, screen, event) {
+    const { camera } = this.#canvas;
+    cancelAnimationFrame(this.#panFrame);
+    gesture.move(camera.toPlane(screen), event);
+    const [dx, dy] = [camera.width, camera.height].map((size, axis) =>
+      clamp((clamp(screen[axis], PAN_EDGE, size - PAN_EDGE) - screen[axis]) / 2, -PAN_SPEED, PAN_SPEED),
+    );
+    if (gesture.pans || !(dx || dy)) return;
+    this.#panFrame = requestAnimationFrame(() => {
+      if (this.#current?.gesture !== gesture) return;
+      camera.pan(dx, dy);
+      this.#follow(gesture, screen, event);
+    });
   }
 
   /** @param {PointerEvent} event */

@@ -94,6 +94,7 @@ export class SelectionBar extends Toolbar {
     const near = [...board.picture.nodes.values()]
       .map((node) => grown(camera.toScreen(node), 5))
       .filter((node) => overlap(node, anchor, width + height * 4));
+    const captions = [...element.querySelectorAll(".canvas-labels .caption")].map((text) => camera.boxOf(text));
     const [tools, view] = [...element.querySelectorAll(".canvas-tools, .canvas-view")].map((bar) => camera.boxOf(bar));
     const reach = (anchor.height + height) / 2;
     let best = { x: 0, y: 0, cost: Infinity };
@@ -109,6 +110,7 @@ export class SelectionBar extends Toolbar {
             9000 * covered([tools]) +
             1000 * covered(near) +
             600 * covered([view]) +
+            100 * covered(captions) +
             further +
             Math.abs(x - anchor.x) / 5;
           if (cost < best.cost) best = { x, y, cost };

@@ -9,9 +9,10 @@ import { closest, isMeantFor, isTyping } from "static/shell/events.js";
 /**
  * @param {HTMLElement} root
  * @param {Session} session
+ * @param {import("static/shell/toasts.js").Toast} toast
  * @param {Record<string, (source: HTMLElement) => unknown>} commands
  */
-export function listenForActions(root, session, commands) {
+export function listenForActions(root, session, toast, commands) {
   /**
    * @param {Action} action
    * @param {HTMLElement} source
@@ -38,6 +39,7 @@ export function listenForActions(root, session, commands) {
   root.addEventListener("click", (event) => {
     const source = closest(event, "[data-act]");
     if (!source) return;
+    if (source.dataset.wait) toast({ text: source.dataset.wait, lasting: true });
     for (const action of JSON.parse(source.dataset.act ?? "")) run(action, source);
   });
 

@@ -15,7 +15,8 @@ export function morph(region, html) {
     callbacks: {
       beforeNodeMorphed: (old, fresh) => !keepsContent(old, fresh),
       beforeAttributeUpdated: (name, element) =>
-        !(name === "value" && element === focused) && !(name === "open" && element.localName === "details"),
+        !(name === "value" && (element === focused || element.hasAttribute("data-filter"))) &&
+        !(name === "open" && element.localName === "details"),
     },
   });
   const offered = /** @type {HTMLElement | null} */ (region.querySelector("[data-focus]"));

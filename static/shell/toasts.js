@@ -1,10 +1,10 @@
-// Passing messages. An error stays until it is dismissed or replaced.
+// Passing messages. An error or a lasting one stays until it is dismissed or replaced.
 
 const READING_MILLISECONDS = 4000;
 const MILLISECONDS_PER_CHARACTER = 50;
 
 /**
- * @typedef {{ text: string, error?: boolean, spotlight?: unknown, action?: { label: string, run: () => unknown } }} Notice
+ * @typedef {{ text: string, error?: boolean, lasting?: boolean, spotlight?: unknown, action?: { label: string, run: () => unknown } }} Notice
  * @typedef {(notice: Notice) => void} Toast
  */
 
@@ -20,7 +20,7 @@ export function mountToasts(element) {
     element.replaceChildren();
   };
 
-  return ({ text, error, spotlight, action }) => {
+  return ({ text, error, lasting, spotlight, action }) => {
     clearTimeout(timer);
     hide();
     // Outside an open dialog, its buttons couldn't be pressed.
@@ -36,7 +36,7 @@ export function mountToasts(element) {
       };
       element.append(button);
     }
-    if (!error || spotlight) {
+    if (!(error || lasting) || spotlight) {
       timer = setTimeout(hide, (action ? 2 : 1) * READING_MILLISECONDS + text.length * MILLISECONDS_PER_CHARACTER);
     }
   };

@@ -91,3 +91,19 @@ def test_idle_s_nodes_are_flagged():
     document = sketch("X->Y", selection={"S": ["X"]}, populations={"same": [], "unused": ["Y"]})
     assert [node for node, _ in idle_s_nodes(document.study)] == ["same", "unused"]
     assert "No dataset is selected" in dict(idle_s_nodes(SetSelectedBy(0, "S", False).apply(document).study))["S"]
+
+
+def test_the_default_dataset_gives_way_to_a_cohort_whether_the_census_comes_first_or_last():
+    for designs in (("cohort", "census"), ("census", "cohort")):
+        document = edited(CONFOUNDED, *map(AddDataset, designs))
+        assert [card.enabled for card in document.cards] == [False, True, True]
+
+
+def test_a_default_dataset_that_is_switched_back_on_stays_on():
+    document = edited(CONFOUNDED, AddDataset("cohort"), SwitchDataset(0, True), AddDataset("trial"))
+    assert all(card.enabled for card in document.cards)
+
+
+def test_a_new_indicator_spares_a_census_that_is_known_only_by_its_name():
+    data = [{"name": "Clinic", "measured": ["X", "Y"]}, {"name": "2021 census", "measured": ["X"]}]
+    assert [card.selected for card in edited(sketch("X->Y", data=data), AddIndicator("S")).cards] == [("S",), ()]

@@ -60,7 +60,7 @@ def test_a_search_that_was_cut_short_is_not_called_proved():
 def test_a_plan_is_applied_once_and_only_to_the_data_it_was_made_for():
     edit = UseData((*BOW.study.data, Dataset(("Y",), ("X",))), BOW.study.data)
     applied = decode(Edit, msgspec.to_builtins(edit)).apply(BOW)
-    assert applied.dataset_names == ("Your data", "New trial")
+    assert applied.dataset_names == ("Main dataset", "New trial")
     assert edit.apply(applied) == applied
     assert UseData(edit.replacing, edit.data).apply(applied).study == BOW.study
     with pytest.raises(StudyError, match="have changed"):

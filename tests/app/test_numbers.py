@@ -68,7 +68,7 @@ def test_a_diagram_that_is_too_wide_says_so():
 def test_empty_strata_are_named():
     page = shown(SetSampleSize(0, 10).apply(sketch("Z->X->Y Z->Y")), "sampling")
     assert "repeats gave no estimate" in page
-    assert "Your data had nobody with X = 1, Z = 0" in page
+    assert "Main dataset had nobody with X = 1, Z = 0" in page
 
 
 def test_names_stay_text():

@@ -48,7 +48,7 @@ def test_an_answered_study_has_every_part_with_its_notes():
         "Y has no direct effect on I.It comes first.",
         "ZIn years.",
         "I is independent of X given Z.",
-        "Leave out I from “Your data”.",
+        "Leave out I from “Main dataset”.",
         "Rule 2",
     ):
         assert expected in text

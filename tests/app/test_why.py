@@ -59,7 +59,7 @@ def test_an_ordinary_answer_has_no_notes(figure):
 )
 def test_only_the_criteria_that_bear_on_the_study_are_shown(figure, titles):
     cards = html(why.render, FIGURES[figure]).split("data-checklist=")[1:]
-    assert {card.split("<h3>")[1].split("</h3>")[0] for card in cards} == titles
+    assert {card.split("<h3>")[1].split("</h3>")[0].striptags() for card in cards} == titles
 
 
 def test_the_conditioned_set_is_checked_on_request():
@@ -86,7 +86,8 @@ def test_a_long_derivation_comes_in_pages():
 
 def test_printed_steps_have_no_controls():
     document = FIGURES["4F"]
-    printed = str(printed_steps(solve(document.study).steps, document))
+    answer = solve(document.study)
+    printed = str(h.fragment[printed_steps(answer.steps, answer.formula, document)])
     assert (printed.count("<li"), "<button" in printed) == (5, False)
     assert "since Y ⊥ S | X, Z, with arrows into X cut" in printed
 

@@ -79,7 +79,7 @@ def test_a_strength_moves_the_chart_and_is_saved(open_editor):
 def test_a_small_sample_reports_empty_strata_and_downloads(open_editor):
     page = open_tab(open_editor(sketch("Z->X->Y Z->Y")), "Numbers", "Sampling")
     plotted(page, "right repeats", "x", 200)
-    page.get_by_label("Size of Your data").fill("15")
+    page.get_by_label("Size of Main dataset").fill("15")
     page.keyboard.press("Tab")
     expect(page.locator("[data-estimate=derived] [data-empty-strata]")).to_contain_text("had nobody with X = 1, Z = 0")
     with page.expect_download() as download:

@@ -43,7 +43,7 @@ def test_figure_4d_from_a_blank_page(open_editor):
     canvas.set_role("Y", "outcome")
     expect_verdict(page, "derivable")
     canvas.add_indicator("S", "W1", "W2")
-    press(page, "Edit Your data")
+    press(page, "Edit Main dataset")
     mark_only(page, canvas, ["X", "Y", "W2", "Z3"])
     expect_verdict(page, "impossible")
 
@@ -53,7 +53,7 @@ def test_figure_4d_from_a_blank_page(open_editor):
     expect_verdict(page, "derivable")
     assert formula(page) == (
         {"W2", "Z3"},
-        {"Your data": ({"Y"}, {"X", "W2", "Z3", "S = 1"}), "Census": ({"W2", "Z3"}, set())},
+        {"Main dataset": ({"Y"}, {"X", "W2", "Z3", "S = 1"}), "Census": ({"W2", "Z3"}, set())},
     )
 
 
@@ -75,7 +75,7 @@ def test_figure_5c_from_a_blank_page(open_editor):
     press(page, "Study from elsewhere", exact=False)
     expect_verdict(page, "derivable")
     expect(page.locator(".flag")).to_have_count(0)
-    assert formula(page) == ({"Z"}, {"Study from elsewhere": ({"Y"}, {"do(X)", "Z"}), "Your data": ({"Z"}, {"X"})})
+    assert formula(page) == ({"Z"}, {"Study from elsewhere": ({"Y"}, {"do(X)", "Z"}), "Main dataset": ({"Z"}, {"X"})})
 
 
 def test_the_first_visit_is_a_worked_study_whose_cards_switch(open_editor):

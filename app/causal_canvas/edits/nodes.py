@@ -38,7 +38,9 @@ class AddIndicator(_AddNode, frozen=True):
 
     def apply(self, document: Document) -> Document:
         def selected(card: Card) -> Card:
-            return card if card.design == "census" else structs.replace(card, selected=(*card.selected, self.name))
+            # A card from a file or from the text pane has only its name to tell.
+            census = card.design == "census" if card.design else "census" in card.name.casefold()
+            return card if census else structs.replace(card, selected=(*card.selected, self.name))
 
         document = _settled(_with_bare_indicator(document, self.name), self)
         return replace(document, data=each_card(document, selected))

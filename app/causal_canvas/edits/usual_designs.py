@@ -12,7 +12,7 @@ from causal_canvas.edits.datasets import written_cards
 from causal_canvas.edits.nodes import add_indicator, add_population
 from causal_core.annotations import Card, Design
 from causal_core.diagram import Names, fresh_name
-from causal_core.document import Document
+from causal_core.document import DEFAULT_DATASET_NAME, Document
 from causal_core.errors import StudyError
 
 
@@ -31,6 +31,7 @@ DESIGNS: dict[Design, Usual] = {
     "case_control": Usual("Case-control study", "Samples people by their outcome.", "Sampled"),
     "elsewhere": Usual("Study from elsewhere", "A trial in a population that differs."),
 }
+_SUPPLEMENTS = ("census", "elsewhere")
 
 
 class AddDataset(Edit, frozen=True):
@@ -47,10 +48,10 @@ class AddDataset(Edit, frozen=True):
         name = fresh_name(usual.name, document.dataset_names)
         card = Card(tuple(v for v in measured if v not in do), do, name=name, design=design)
         cards = written_cards(document)
-        if document.data is None and design not in ("census", "elsewhere"):
+        if design not in _SUPPLEMENTS and _relies_on_default(document):
             # The default dataset stood in for the user's main one. Left on, it would answer everything by itself.
             card = structs.replace(card, selected=cards[0].selected)
-            cards = (structs.replace(cards[0], enabled=False),)
+            cards = (structs.replace(cards[0], enabled=False), *cards[1:])
         if usual.indicator:
             indicator = fresh_name(usual.indicator, document.diagram.nodes)
             causes = {"case_control": query.outcomes, "cohort": (*query.do, *_risk_factors(document))}
@@ -67,6 +68,15 @@ def missing_for(design: Design, document: Document) -> str:
     if design in ("trial", "volunteer_trial") and not document.query.do:
         return "Choose a treatment first."
     return "Choose an outcome first." if design == "case_control" and not document.query.outcomes else ""
+
+
+def _relies_on_default(document: Document) -> bool:
+    """Whether the default dataset is untouched, and has at most been joined by supplements."""
+    if document.data is None:
+        return True
+    first, *others = document.data or (Card(()),)
+    untouched = first.name == DEFAULT_DATASET_NAME and set(first.measured) == set(document.diagram.observed)
+    return untouched and first.enabled and bool(others) and all(card.design in _SUPPLEMENTS for card in others)
 
 
 def _background(document: Document) -> Names:

@@ -12,9 +12,9 @@ from causal_core.diagram import Link
 from causal_core.document import Document
 from causal_core.limits import Budget
 from causal_core.planning.assumptions import Assumptions, assumptions
-from causal_core.planning.statements import CONSEQUENCES, caveats, statement
+from causal_core.planning.statements import CONSEQUENCES, caveats, statement, statements
 
-_MOST_IN_WORDS = 25
+_MOST_IN_ROWS = 25
 
 
 def render(document: Document, answer: Answer | None, budget: Budget) -> h.Node:
@@ -33,7 +33,7 @@ def render(document: Document, answer: Answer | None, budget: Budget) -> h.Node:
         ],
         _hung_on(document, found) if found else None,
         absent and [h.h3["Other absent links" if found else "Absent links"], _table(document, absent, present=False)],
-        diagram.links and [h.h3["What the diagram allows"], _table(document, diagram.links, present=True)],
+        diagram.links and [h.h3["What the diagram allows"], _group(document, diagram.links, present=True)],
         nodes and [h.h3["Notes on variables"], table(("Variable", "Note"), nodes)],
     ]
 
@@ -44,7 +44,7 @@ def _hung_on(document: Document, found: Assumptions) -> h.Node:
             [
                 h.h3[f"Absent links that the answer hangs on: {consequence.title.lower()}"],
                 h.p(".muted")[consequence.explanation],
-                _group(document, links),
+                _group(document, links, present=False),
             ]
             for verdict, consequence in CONSEQUENCES.items()
             if (links := found.links(verdict))
@@ -54,15 +54,15 @@ def _hung_on(document: Document, found: Assumptions) -> h.Node:
     ]
 
 
-def _group(document: Document, links: Sequence[Link]) -> h.Node:
-    """A long list is put into words only where the user has written a note."""
-    if len(links) <= _MOST_IN_WORDS:
-        return _table(document, links, present=False)
+def _group(document: Document, links: Sequence[Link], *, present: bool) -> h.Node:
+    """In a long list, only a link with a note has a row. The others share a sentence with their like."""
+    if len(links) <= _MOST_IN_ROWS:
+        return _table(document, links, present=present)
     noted = [link for link in links if document.link(link).note]
-    others = "; ".join(str(link) for link in links if not document.link(link).note)
+    others = [link for link in links if not document.link(link).note]
     return [
-        noted and _table(document, noted, present=False),
-        others and h.p(".links")[f"Taken to be absent: {others}."],
+        noted and _table(document, noted, present=present),
+        others and h.ul[[h.li[line] for line in statements(others, document.diagram, present=present)]],
     ]
 
 

@@ -16,7 +16,7 @@ from causal_core.identify.solver import solve
 from causal_core.limits import DEFAULT_BUDGET, Budget
 
 _STYLES = ("tokens.css", "base.css", "components.css", "formula.css", "derivation.css")
-_FONTS = {"Inter": "inter", "STIX Two Math": "stix-two-math"}
+_FONTS = {"Inter": ("inter", "100 900"), "STIX Two Math": ("stix-two-math", "400")}
 _NOTHING_FROM_OUTSIDE = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
 
 
@@ -55,8 +55,8 @@ def report_html(document: Document, budget: Budget = DEFAULT_BUDGET) -> str:
 
 def _styles() -> str:
     fonts = (
-        f'@font-face {{ font-family: "{family}"; font-weight: 100 900; src: url("data:font/woff2;base64,{data}"); }}'
-        for family, stem in _FONTS.items()
+        f'@font-face {{ font-family: "{family}"; font-weight: {weights}; src: url("data:font/woff2;base64,{data}"); }}'
+        for family, (stem, weights) in _FONTS.items()
         for data in [b64encode((STATIC / "fonts" / f"{stem}.woff2").read_bytes()).decode()]
     )
     sheets = (*(STATIC / "styles" / name for name in _STYLES), STATIC / "report.css")

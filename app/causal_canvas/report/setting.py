@@ -11,10 +11,13 @@ from markupsafe import Markup
 from causal_canvas.views.cards import describe
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import dataset_colour
+from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formats.svg import to_svg
 from causal_core.formula.tree import Term
 from causal_core.words import listed
+
+_MOST_LISTED = 10
 
 
 def question(document: Document) -> h.Node:
@@ -53,7 +56,7 @@ def datasets(document: Document) -> h.Node:
         (
             h.bdi(".dataset-name", dataset_colour(index))[names[index]],
             describe(document.cards[index]),
-            listed(dataset.measured) or "Nothing",
+            _measures(dataset.measured, document.diagram.observed),
         )
         for index, dataset in used.items()
     ]
@@ -61,6 +64,12 @@ def datasets(document: Document) -> h.Node:
         table(("Dataset", "Design", "Measures"), rows) if rows else h.p["No dataset is in use."],
         h.p(".muted")[f"Switched off, and not used here: {listed(off)}."] if off else None,
     ]
+
+
+def _measures(measured: Names, observed: Names) -> str:
+    if len(measured) > _MOST_LISTED and len(measured) == len(observed):
+        return f"All {len(measured)} variables that can be measured"
+    return listed(measured) or "Nothing"
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[h.Node]]) -> h.Node:

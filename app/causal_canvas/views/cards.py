@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 import htpy as h
 
 from causal_canvas.edits.datasets import SwitchDataset
@@ -15,7 +17,8 @@ from causal_core.annotations import Card
 from causal_core.diagram import Names
 from causal_core.document import Document
 
-_MOST_CHIPS = 10
+_CHIP_ROOM, _CHIP_PADDING = 100, 6
+"""In characters."""
 
 
 def render(document: Document, marking: Marking) -> h.Node:
@@ -69,15 +72,21 @@ def _drawn_card(card: Card, name: str, index: int, squares: Names, observed: Nam
 def _measured(card: Card, observed: Names) -> h.Node:
     if not card.measured:
         return h.p(".muted")["Nothing is measured yet."]
-    if len(card.measured) <= _MOST_CHIPS:
+    if len(shown := _fitting(card.measured)) >= len(card.measured) - 1:
         return chips(card.measured)
     covered = set(card.covered)
-    lacking = [name for name in observed if name not in covered]
+    lacking = tuple(name for name in observed if name not in covered)
     if not lacking:
         return chips([f"All {len(covered)} variables"])
-    if len(lacking) < _MOST_CHIPS:
+    if _fitting(lacking) == lacking:
         return h.p(".muted")["All but ", chips(lacking)]
-    return chips([*card.measured[: _MOST_CHIPS - 1], f"and {len(card.measured) - _MOST_CHIPS + 1} more"])
+    return chips([*shown, f"and {len(card.measured) - len(shown)} more"])
+
+
+def _fitting(names: Names) -> Names:
+    """The first names, as many as make a few rows of chips."""
+    widths = accumulate(len(name) + _CHIP_PADDING for name in names)
+    return names[: max(1, sum(width <= _CHIP_ROOM for width in widths))]
 
 
 def _designs(document: Document) -> h.Node:

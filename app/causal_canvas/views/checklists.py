@@ -7,6 +7,7 @@ import htpy as h
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.formula import typeset
+from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import chips, section, spot, toggle, working
 from causal_canvas.views.icons import icon
 from causal_core.criteria.bearing import best_checklists, checklists_for
@@ -53,7 +54,9 @@ def _checklist(checklist: Checklist, document: Document) -> h.Element:
     members, names = checklist.members, document.dataset_names
     more = len(members) - _MOST_CHIPS
     return h.div(".card.stack.checklist", {"data-checklist": "met" if checklist.holds else "failed"})[
-        h.div(".row.spread")[h.h3[checklist.title], h.span(".outcome")["Met" if checklist.holds else "Not met"]],
+        h.div(".row.spread")[
+            h.h3[explained(checklist.title)], h.span(".outcome")["Met" if checklist.holds else "Not met"]
+        ],
         h.p(".row.muted")[
             ["For the set", chips(members[:_MOST_CHIPS])] if members else "For the empty set",
             h.span[f"and {more} more"] if more > 0 else None,
@@ -79,7 +82,7 @@ def _condition(condition: Condition) -> h.Element:
         icon("yes" if condition.holds else "no"),
         h.div[
             h.span(".visually-hidden")["Holds: " if condition.holds else "Fails: "],
-            condition.text,
+            explained(condition.text),
             why and h.p(".witness")[why],
         ],
     ]

@@ -13,6 +13,8 @@ from causal_canvas.views.html import pick, spot, toggle
 from causal_canvas.views.state import ViewState
 from causal_core.diagram import Names
 
+_MOST_UNFILTERED = 15
+
 
 def chooser(
     prompt: str, names: Names, chosen: Collection[str], toggling: Edit | ViewState, *, lit: bool = True
@@ -21,6 +23,10 @@ def chooser(
     marks = Spotlight(tuple(name for name in names if name in chosen), caption=f"{prompt} Click variables.")
     return h.div(".chooser", pick(toggling, "name"), spot(marks, pinned=True) if lit else {})[
         h.p(".muted")[prompt, " Click here or on the canvas." if names else " Draw some variables first."],
+        len(names) > _MOST_UNFILTERED
+        and h.input(
+            {"aria-label": "Find a variable", "placeholder": "Find a variable", "data-filter": True}, type="search"
+        ),
         h.div(".chips", {"role": "group", "aria-label": prompt})[
             [toggle(h.bdi[name], name in chosen, structs.replace(toggling, name=name), kind="chip") for name in names]
         ],

@@ -1,13 +1,18 @@
-"""Buttons that copy the formula or the derivation, as LaTeX or as plain text."""
+"""Buttons that take results out: the formula or the derivation as LaTeX or plain text, and the report."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import htpy as h
+from markupsafe import Markup
 
 from causal_canvas.requests.formats import CopyText
+from causal_canvas.requests.planning import DownloadReport
 from causal_canvas.views.html import act, button
+from causal_core.data import Query
+from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formats.answer_text import derivation_latex, derivation_text, formula_latex, formula_text
 from causal_core.formula.tree import Formula
@@ -18,9 +23,20 @@ def copy_formula(document: Document, formula: Formula, *, kind: str = "link") ->
     return _pair("formula", formula_latex(document, formula), formula_text(document, formula), kind)
 
 
-def copy_derivation(document: Document, formula: Formula, steps: Sequence[Step], *, kind: str = "link") -> h.Element:
-    latex, text = derivation_latex(document, formula, steps), derivation_text(document, formula, steps)
-    return _pair("derivation", latex, text, kind)
+def copy_derivation(document: Document, formula: Formula, steps: Sequence[Step], *, kind: str = "link") -> Markup:
+    return _derivation_pair(document.query, document.dataset_names, formula, tuple(steps), kind)
+
+
+@lru_cache(maxsize=32)
+def _derivation_pair(query: Query, names: Names, formula: Formula, steps: tuple[Step, ...], kind: str) -> Markup:
+    """Hundreds of steps take long to write out, and each click on one draws the page again."""
+    latex, text = (write(query, names, formula, steps) for write in (derivation_latex, derivation_text))
+    return Markup(_pair("derivation", latex, text, kind))
+
+
+def download_report() -> h.Element:
+    wait = {"data-wait": "Preparing the report. On a large study its searches take up to half a minute."}
+    return button("Download report", act(DownloadReport()), wait)
 
 
 def _pair(subject: str, latex: str, text: str, kind: str) -> h.Element:

@@ -7,9 +7,8 @@ from urllib.parse import quote
 import htpy as h
 
 from causal_canvas.requests.formats import Export, FormatName
-from causal_canvas.requests.planning import DownloadReport
 from causal_canvas.views.context import Context, ViewState
-from causal_canvas.views.copying import copy_derivation, copy_formula
+from causal_canvas.views.copying import copy_derivation, copy_formula, download_report
 from causal_canvas.views.html import act, bind, button, section, tick
 from causal_core.document import Document
 from causal_core.formats.export import caveat
@@ -44,7 +43,7 @@ def render(context: Context) -> h.Node:
             _row(
                 "Report",
                 "One printable page, for a protocol or a pre-registration.",
-                button("Download report", act(DownloadReport())),
+                download_report(),
             ),
         ],
         section("Figure", _figure(context)),

@@ -11,7 +11,7 @@ from causal_canvas.analyses import Analyses
 from causal_canvas.scene import scene
 from causal_canvas.views import cards, dialogs, exercise, lesson, overlays, present, question, tabs, top_bar, verdict
 from causal_canvas.views.context import Context
-from causal_canvas.views.state import Marking, Presenting, TextPane
+from causal_canvas.views.state import LeftPanel, Marking, Presenting, TextPane
 from causal_core.annotations import Task
 from causal_core.document import Document
 
@@ -50,7 +50,11 @@ def _editing(context: Context) -> _Page:
         "lesson": lesson.render(document.lesson),
         "question": question.render(document, marking.question),
         "cards": cards.render(document, marking),
-        "strip": [overlays.strip(context), overlays.guidance(context)],
+        "strip": [
+            overlays.folder(context.state(LeftPanel).folded),
+            overlays.strip(context),
+            overlays.guidance(context),
+        ],
         "legend": [overlays.legend(context), overlays.notation(context)],
         "text": dialogs.text_pane(context),
         "verdict": verdict.render(context),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import htpy as h
 
 EXPLANATIONS = {
@@ -48,6 +50,32 @@ EXPLANATIONS = {
     "testable implication": "An independence that the diagram predicts, and that data could contradict.",
     "transport": "Carrying a result from the population where it was found to another.",
 }
+_SPELLINGS = {
+    "back door": "back[- ]door",
+    "front door": "front[- ]door",
+    "S-admissible": "S-admissib(?:le|ility)",
+    "strata": "strat(?:a|um)",
+    "transport": "transport(?= formula)|(?<=direct )transport",
+    **{
+        key: f"{key}s?"
+        for key in (
+            *("biasing path", "collider", "confounder", "descendant", "district", "do-calculus", "instrument"),
+            *("latent", "mediator", "odds ratio", "randomised", "S-node", "target population"),
+        )
+    },
+}
+_TERMS = re.compile("|".join(rf"\b({pattern})\b" for pattern in _SPELLINGS.values()), re.IGNORECASE)
+
+
+def explained(sentence: str) -> h.Node:
+    """A sentence that the library wrote, with each term of art explained at its first mention."""
+    keys, parts, seen, end = list(_SPELLINGS), list[h.Node](), set(), 0
+    for match in _TERMS.finditer(sentence):
+        if (key := keys[(match.lastindex or 0) - 1]) not in seen:
+            parts += [sentence[end : match.start()], term(key, match[0])]
+            seen.add(key)
+            end = match.end()
+    return [*parts, sentence[end:]]
 
 
 def term(key: str, text: h.Node = None) -> h.Element:

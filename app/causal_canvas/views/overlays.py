@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from causal_canvas.views.context import Context
 from causal_canvas.views.glossary import term
-from causal_canvas.views.html import bind, remembered
-from causal_canvas.views.state import Described
+from causal_canvas.views.html import act, bind, remembered
+from causal_canvas.views.icons import icon_button
+from causal_canvas.views.state import Described, LeftPanel
 from causal_core.diagram import Names
 
 _KEYS = {
@@ -36,6 +37,13 @@ _HOW_TO_DRAW = Markup(
         h.span(".by-touch")["Double-tap to add a variable; tap one and drag its + to connect."],
     ]
 )
+
+
+@remembered
+def folder(folded: bool) -> h.Node:
+    """`shell.css` hides the left panel when it sees `data-folded`."""
+    label = "Show the question and the data" if folded else "Hide the question and the data, for more room"
+    return icon_button("panel", label, act(LeftPanel(not folded)), {"id": "folder", "data-folded": folded})
 
 
 def strip(context: Context) -> h.Node:

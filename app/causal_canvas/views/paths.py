@@ -7,6 +7,7 @@ import htpy as h
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views import paths_lists, paths_sets, paths_tester
 from causal_canvas.views.context import Context
+from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import listed, remembered, spot, working
 from causal_canvas.views.icons import icon
 from causal_core.criteria.adjustment import Adjustment, judge_adjustment
@@ -47,7 +48,7 @@ def _line(adjustment: Adjustment, query: Query, dataset_names: Names) -> h.Node:
     shown = paths_sets.flaw_spotlight(flaw) if flaw else Spotlight(adjustment.variables)
     pointing = {**spot(shown), "tabindex": 0} if shown.nodes else {}
     return h.div(".conditioned-line", {"data-adjustment": state}, pointing)[
-        icon(_LOOKS[state]), h.p[h.strong[_headline(adjustment)], " ", h.span(".muted")[detail]]
+        icon(_LOOKS[state]), h.p[h.strong[_headline(adjustment)], " ", h.span(".muted")[explained(detail)]]
     ]
 
 

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, ViewState
-from causal_canvas.views.glossary import term
+from causal_canvas.views.glossary import explained, term
 from causal_canvas.views.html import listed, remembered, section, spot, working
 from causal_canvas.views.paths_parts import FEW, capped, list_footer
 from causal_core.diagram import Names
@@ -84,7 +84,7 @@ def path_card(found: ExplainedPath) -> h.Element:
     tone = (found.kind or "connected") if found.is_open else "hidden" if found.kind == "causal" else "blocked"
     return h.div({"class": f"card path {tone}"}, spot(lit), tabindex=0)[
         h.p(".route", dir="ltr")[h.bdi[path.nodes[0]], [[" ", h.span[arrow, " ", node]] for arrow, node in steps]],
-        h.p(".muted")[found.reason],
+        h.p(".muted")[explained(found.reason)],
     ]
 
 

@@ -9,6 +9,7 @@ from causal_canvas.edits.roles import SetRole, holders
 from causal_canvas.views.chooser import chooser
 from causal_canvas.views.context import Context
 from causal_canvas.views.formula import typeset
+from causal_canvas.views.glossary import EXPLANATIONS
 from causal_canvas.views.html import act, bind, button, chips, listed, remembered, section, tick
 from causal_canvas.views.state import Marking
 from causal_core.data import Query
@@ -33,7 +34,7 @@ def render(document: Document, part: Part | None) -> h.Node:
             part and _choose(document, part),
             bool(query.outcomes)
             and [
-                typeset(Term.asked(query), document),
+                _probability(document),
                 _refinements(query, document.diagram.indicators, part),
                 _moving_target(document, query),
             ],
@@ -53,9 +54,14 @@ def fixed(context: Context) -> h.Node:
                 bool(query.given) and [h.span["within levels of"], chips(query.given)],
                 bool(query.selected) and [h.span["among those selected by"], chips(query.selected)],
             ],
-            typeset(Term.asked(query), context.document),
+            _probability(context.document),
         ],
     )
+
+
+def _probability(document: Document) -> h.Node:
+    shown, meaning = typeset(Term.asked(document.query), document), EXPLANATIONS["do"]
+    return h.div({"data-tip": meaning, "aria-description": meaning}, tabindex=0)[shown] if document.query.do else shown
 
 
 @remembered

@@ -13,7 +13,7 @@ from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.copying import copy_derivation, copy_formula
 from causal_canvas.views.derivation import explanation, letters, step_spotlight, step_summary
 from causal_canvas.views.formula import shorthand_in, typeset
-from causal_canvas.views.glossary import term
+from causal_canvas.views.glossary import explained, term
 from causal_canvas.views.html import act, button, section, spot, working
 from causal_core.answer import Answer
 from causal_core.formula.shorthand import Shorthand
@@ -72,7 +72,7 @@ def _derivation(context: Context, answer: Answer, chosen: ChosenStep) -> h.Eleme
     numbers = range(page * _PAGE + 1, min((page + 1) * _PAGE, count) + 1)
     return section(
         term("derivation", "Derivation"),
-        h.p({"data-method": answer.method})[h.strong[f"{answer.method}. "], answer.reason],
+        h.p({"data-method": answer.method})[h.strong[explained(answer.method), ". "], explained(answer.reason)],
         h.p(".muted")["Choose a step to see its ", term("cut graph"), " on the diagram."],
         letters(short),
         h.ol(".steps", start=numbers.start)[[_step(context, answer, chosen, number, short) for number in numbers]],
@@ -107,7 +107,7 @@ def _step(context: Context, answer: Answer, chosen: ChosenStep, number: int, sho
     return h.li(".step.chosen", {"data-step": number}, lit)[
         summary,
         h.div(".step-more.stack")[
-            h.p[explanation(step, document)],
+            h.p[explained(explanation(step, document))],
             _so_far(context, answer, number, short),
             h.div(".row.spread")[
                 button("Previous step", act(go(number - 1)), {"disabled": number == 1}, kind="link"),
@@ -133,7 +133,7 @@ def _so_far(context: Context, answer: Answer, number: int, short: Shorthand) -> 
 def _route(context: Context, answer: Answer, number: int) -> h.Element:
     assert answer.formula is not None
     return h.div(".card.stack", {"data-route": number})[
-        h.h3[answer.method],
+        h.h3[explained(answer.method)],
         h.div(".equation")[typeset(answer.formula, context.document, context.study.query.variables)],
         button("Show its derivation", act(ChosenStep(context.fingerprint, number, step=1)), kind="link"),
     ]

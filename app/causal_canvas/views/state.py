@@ -37,6 +37,10 @@ class TextPane(ViewState, frozen=True):
     shown: bool = False
 
 
+class LeftPanel(ViewState, frozen=True):
+    folded: bool = False
+
+
 class Described(ViewState, frozen=True):
     """The dataset that the user wants the highlights to describe."""
 

@@ -127,7 +127,8 @@ def test_the_formula_and_derivation_as_text_and_latex():
     answer = solve(CONFOUNDED.study)
     assert formula_text(CONFOUNDED, answer.formula) == f"P(Y | do(X)) = {answer.formula}"
     assert formula_latex(CONFOUNDED, answer.formula).startswith(r"P(Y \mid \mathrm{do}(X)) = \sum_{Z} ")
-    text, latex = (write(CONFOUNDED, answer.formula, answer.steps) for write in (derivation_text, derivation_latex))
+    asked = CONFOUNDED.query, CONFOUNDED.dataset_names
+    text, latex = (write(*asked, answer.formula, answer.steps) for write in (derivation_text, derivation_latex))
     assert len(re.findall(r"^\d+\. ", text, re.M)) == latex.count(r"\item") == len(answer.steps) > 1
     assert r"$(Y \perp\!\!\!\perp X \mid Z)$ in $G_{\underline{X}}$" in latex
 

@@ -3,10 +3,15 @@ from dataclasses import replace
 
 from causal_core.answer import Verdict
 from causal_core.data import Query
-from causal_core.limits import Budget
-from causal_core.planning.effects import effect_table
+from causal_core.limits import DEFAULT_BUDGET, Budget
+from causal_core.planning.effects import filling_effects
 from tests.support.plans import derivable
 from tests.support.studies import random_document, sketch
+
+
+def effect_table(study, budget=DEFAULT_BUDGET):
+    *_, table = filling_effects(study.diagram, study.data, study.diagram.observed, study.diagram.observed, budget)
+    return table
 
 
 def test_each_cell_is_the_verdict_on_its_own_question(monkeypatch):

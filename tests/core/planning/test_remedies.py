@@ -9,7 +9,7 @@ from msgspec import structs
 from causal_core.data import Dataset
 from causal_core.errors import StudyError
 from causal_core.limits import Budget
-from causal_core.planning.changes import changed, review
+from causal_core.planning.changes import changed, price
 from causal_core.planning.costs import Costs
 from causal_core.planning.hopeless import is_hopeless
 from causal_core.planning.options import Kind, Options
@@ -56,8 +56,8 @@ def test_the_first_plan_costs_what_brute_force_finds_with_random_costs_and_limit
         for plan in found.best_of_each_kind:
             kinds.add(plan.kind)
             assert_right(replace(study, data=plan.data), plan.formula)
-            checked = review(study, plan.data, costs)
-            assert checked.works, seed
+            checked = price(study.data, plan.data, costs)
+            assert not checked.breaches, seed
             assert checked.cost <= plan.cost, seed
         for plan in found.plans:
             assert not any(plan.contains(other) for other in found.plans if other is not plan), seed
@@ -120,7 +120,8 @@ def test_a_limit_rules_plans_out(limit, first):
     document = sketch("Z->X->Y Z->Y", data=[{"measured": ["X", "Y"]}]).with_nodes({"Z": {"limits": (limit,)}})
     found = planned(document)
     assert sentences(document, found)[0] == first
-    assert all(review(document.study, plan.data, Costs.of(document)).works for plan in found.plans)
+    assert all(derivable(document.study, plan.data) for plan in found.plans)
+    assert not any(price(document.study.data, plan.data, Costs.of(document)).breaches for plan in found.plans)
 
 
 def test_a_latent_variable_is_never_measured():

@@ -41,8 +41,8 @@ def test_the_cheapest_follows_the_costs():
     found = savings(document.study, Costs.of(document))
     assert found.full_cost == 7
     assert [(o.cost, o.sentence(document)) for o in found.options] == [
-        (3, "Leave out Z from “Your data”."),
-        (6, "Leave out M from “Your data”."),
+        (3, "Leave out Z from “Main dataset”."),
+        (6, "Leave out M from “Main dataset”."),
     ]
 
 

@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias
 
 import htpy as h
 
-from causal_canvas.requests.planning import DownloadReport
 from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.copying import download_report
 from causal_canvas.views.design import analysis, applying, assumptions, costs, effects, notes, plans, savings
-from causal_canvas.views.html import act, button, toggle
+from causal_canvas.views.html import toggle
 
 Part: TypeAlias = Literal["next", "savings", "assumptions", "effects", "costs", "notes"]
 
@@ -38,6 +38,6 @@ def render(context: Context) -> h.Node:
         h.div(".stack", id=f"design-{shown}")[parts[shown][1](context)],
         h.div(".design-report.row.spread")[
             h.span(".muted")["All of this on one page, for a protocol."],
-            button("Download report", act(DownloadReport())),
+            download_report(),
         ],
     ]

@@ -6,7 +6,7 @@ import htpy as h
 
 from causal_canvas.views.context import Context
 from causal_canvas.views.glossary import term
-from causal_canvas.views.html import section
+from causal_canvas.views.html import listed, section
 from causal_core.document import Document
 from causal_core.formula.tree import Formula
 from causal_core.planning.recipe import recipe
@@ -20,7 +20,11 @@ def render(context: Context) -> h.Node:
 def instructions(formula: Formula, document: Document) -> h.Node:
     how = recipe(formula, document.query, document.dataset_names)
     return [
-        section("How to analyse the data", h.ol(".recipe")[[h.li[step] for step in how.steps]]),
+        section(
+            "How to analyse the data",
+            bool(how.covariates) and h.p[f"The covariates are {listed(how.covariates)}."],
+            h.ol(".recipe")[[h.li[step] for step in how.steps]],
+        ),
         section("Or weight instead", h.p[how.weighting]) if how.weighting else None,
         section([term("strata", "Strata"), " that must not be empty"], h.ul(".recipe")[[h.li[s] for s in how.strata]])
         if how.strata

@@ -15,9 +15,10 @@ from causal_core.answer import Verdict
 from causal_core.diagram import Link
 from causal_core.planning.assumptions import Assumptions, doubting_assumptions, with_link
 from causal_core.planning.oracle import verified_formula
-from causal_core.planning.statements import CONSEQUENCES, caveats, statement
+from causal_core.planning.statements import CONSEQUENCES, Consequence, caveats, statement
 
 _PAGE = 30
+_WAITING = Consequence("Still checking", "Each of these links breaks this formula. Another may yet work.")
 
 
 class Doubted(ViewState, frozen=True):
@@ -31,7 +32,7 @@ class Doubted(ViewState, frozen=True):
 def render(context: Context) -> h.Node:
     if context.answer is None or context.answer.formula is None:
         return without_formula(context, "the missing arrows and arcs that the answer depends on")
-    search = run(context, doubting_assumptions, context.study, context.answer)
+    search = run(context, doubting_assumptions, context.study, context.answer, many=True)
     found, state = search.latest or Assumptions(), context.state(Doubted)
     groups = {verdict: links for verdict in CONSEQUENCES if (links := found.links(verdict))}
     group = state.group if state.group in groups else next(iter(groups), None)
@@ -40,21 +41,22 @@ def render(context: Context) -> h.Node:
     return section(
         "What the answer hangs on",
         search.controls("Trying each absent link…", settled=settled),
-        None if group is None else _group(context, groups, Doubted(group, state.shown, state.link)),
+        None if group is None else _group(context, groups, Doubted(group, state.shown, state.link), search.working),
         h.p["No single absent link would break this formula."] if finished and settled and not groups else None,
         [h.p(".muted")[caveat] for caveat in caveats(found) if finished],
     )
 
 
-def _group(context: Context, groups: dict[Verdict, tuple[Link, ...]], state: Doubted) -> h.Node:
+def _group(context: Context, groups: dict[Verdict, tuple[Link, ...]], state: Doubted, searching: bool) -> h.Node:
+    consequences = CONSEQUENCES | ({Verdict.UNDECIDED: _WAITING} if searching else {})
     verdict = state.group or Verdict.UNDECIDED
-    links, consequence = groups[verdict], CONSEQUENCES[verdict]
+    links, consequence = groups[verdict], consequences[verdict]
     opened = state.link if state.link in links else None
-    caption = f"Ghosts: with any one of these absent links, {consequence.title.lower()}"
+    caption = f"Ghosts are absent links. With any one of them: {consequence.title.lower()}"
     ghosts = _ghost(opened, consequence.title) if opened else Spotlight(ghosts=links[: state.shown], caption=caption)
     return [
         h.div(".segmented", {"role": "group", "aria-label": "What an added link would do"})[
-            [toggle(f"{CONSEQUENCES[v].title} ({len(found)})", v is verdict, Doubted(v)) for v, found in groups.items()]
+            [toggle(f"{consequences[v].title} ({len(found)})", v is verdict, Doubted(v)) for v, found in groups.items()]
         ],
         h.p(".muted", spot(ghosts, pinned=True))[consequence.explanation],
         [_entry(context, link, state, consequence.title) for link in links[: state.shown]],

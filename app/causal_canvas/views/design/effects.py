@@ -41,7 +41,7 @@ def render(context: Context) -> h.Node:
     row, column = (start if 0 <= start < len(names) else 0 for start in (page.row, page.column))
     # The first page has the earliest causes and the latest effects, which is where most causal paths are.
     causes, effects = names[row : row + _ROWS], names[::-1][column : column + _COLUMNS]
-    search = run(context, filling_effects, study.diagram, study.data, causes, effects)
+    search = run(context, filling_effects, study.diagram, study.data, causes, effects, many=True)
     table = search.latest or {}
     waiting = ("…", "working") if search.working else _MARKS[Verdict.UNDECIDED]
     decided = (Verdict.DERIVABLE, Verdict.IMPOSSIBLE)

@@ -10,6 +10,7 @@ from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context
 from causal_canvas.views.design.applying import apply_button, plan_formula
 from causal_canvas.views.design.steering import run
+from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import act, button, section, spot, working
 from causal_core.document import Document
 from causal_core.planning.costs import Costs, amount
@@ -71,7 +72,7 @@ def _card(context: Context, plan: Plan, found: Remedies) -> h.Node:
         ".card.plan.stack", spot(_preview(plan, context.document, text)), data_plan=plan.kind.name.lower()
     )[
         h.div(".row.spread")[h.h3[plan.kind.value], rank or None],
-        h.p[text],
+        h.p[explained(text)],
         plan_formula(plan.formula, with_data(context.document, plan.data)),
         h.div(".row.spread")[
             h.span(".cost")["Cost ", h.strong[amount(plan.cost)]],

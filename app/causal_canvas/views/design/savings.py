@@ -32,7 +32,7 @@ def _card(context: Context, option: Saving, found: Savings) -> h.Node:
     document, first = context.document, option is found.options[0]
     kept = {index: dataset for index, dataset in enumerate(option.data) if dataset.enabled}
     needed = tuple(dict.fromkeys(name for dataset in kept.values() for name in dataset.covered))
-    text = option.sentence(document)
+    text = option.sentence(document, brief=True)
     preview = Spotlight(needed, badges=tuple((name, "keep") for name in needed), caption=text)
     return h.article(".card.plan.stack", spot(preview))[
         h.div(".row.spread")[

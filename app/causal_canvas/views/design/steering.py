@@ -54,12 +54,14 @@ class Run(Generic[_Report]):
         ]
 
 
-def run(context: Context, search: Callable[..., Iterable[_Report]], *arguments: Hashable) -> Run[_Report]:
-    """Streams `search(*arguments, budget)`."""
+def run(
+    context: Context, search: Callable[..., Iterable[_Report]], *arguments: Hashable, many: bool = False
+) -> Run[_Report]:
+    """Streams `search(*arguments, budget)`. A search that asks `many` separate questions starts with more time."""
     key = blake2b(repr((search.__name__, arguments)).encode(), digest_size=8).hexdigest()
     steered = context.state(DesignSearch)
     if steered.key != key or not 0 < steered.seconds <= LONGEST_SEARCH_SECONDS:
-        steered = DesignSearch(key)
+        steered = DesignSearch(key, DEFAULT_BUDGET.seconds * (_LONGER if many else 1))
     result = context.analyses.stream(
         search, *arguments, Budget(steered.seconds), seconds=steered.seconds + _GRACE_SECONDS, stopped=steered.stopped
     )

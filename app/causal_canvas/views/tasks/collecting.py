@@ -18,8 +18,8 @@ from causal_core.answer import Verdict
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.limits import Budget
-from causal_core.planning.changes import changes_between
-from causal_core.planning.costs import Costs, amount, total
+from causal_core.planning.changes import price
+from causal_core.planning.costs import Costs, amount
 from causal_core.planning.remedies import remedies
 
 _PLAN_BUDGET = Budget(seconds=3)
@@ -55,9 +55,7 @@ def render(context: Context) -> h.Node:
         ("trial", "Measure in that trial", _but(observed, randomised) if randomised else ()),
     ]
     after = Context(_with_choices(document, state), context.view_state, context.analyses)
-    changes = changes_between(context.study.data, after.study.data)
-    cost = total(change.cost(costs) for change in changes)
-    breaches = [breach for change in changes for breach in change.breaches(costs)]
+    cost, breaches = price(context.study.data, after.study.data, costs)
     return [
         h.p(".muted")[_prices(costs)],
         [_slot(state, *slot) for slot in slots if slot[2]],

@@ -1,0 +1,27 @@
+import re
+
+import htpy as h
+
+from causal_canvas.views.formula import typeset
+from causal_canvas.views.glossary import EXPLANATIONS, explained
+from causal_core import solve
+from causal_core.formats.files import parse
+
+
+def shown(node):
+    return re.sub("<[^>]*>", "", str(h.fragment[node])).replace("\xa0", " ")
+
+
+def test_a_term_of_art_is_explained_once_and_the_sentence_is_kept():
+    sentence = "Back-door paths meet at a collider, and that collider has descendants."
+    html = str(h.fragment[explained(sentence)])
+    assert shown(explained(sentence)) == sentence
+    assert re.findall(r">([^<]*)</span>", html) == ["Back-door", "collider", "descendants"]
+    assert EXPLANATIONS["collider"] in html
+
+
+def test_a_long_adjustment_set_is_written_once():
+    covariates = "Age at baseline, Chronotype, Household income, Job strain"
+    document = parse(f"{covariates} -> X, Y\nX -> Y\ntreatment: X\noutcome: Y")
+    text = shown(typeset(solve(document.study).formula, document))
+    assert text == f"∑Z P(Y | X, Z) × P(Z)where Z stands for these 4: {covariates}"
