@@ -88,6 +88,22 @@ def test_a_view_that_fails_is_closed(converse):
     assert after["frame"] == {"names": ["X", "A"]}
 
 
+def test_an_analysis_that_can_not_be_sent_to_a_worker_fails_only_its_drawing(converse):
+    def render(_document, view, analyses):
+        return {"state": analyses.value(lambda: 1).state if view else "plain"}
+
+    [update] = converse(render, [{**OPEN, "view": {"local": True}}])
+    assert (update["frame"], update["forget_view"]) == ({"state": "plain"}, True)
+
+
+@pytest.mark.parametrize(
+    "study", [{"nodes": ["\ud83c"]}, {"nodes": [], "\ud83c": 1}, {"nodes": [], "latent": ["\ud83c"]}]
+)
+def test_half_a_surrogate_pair_is_refused(converse, study):
+    [update] = converse(listing, [{**OPEN, "study": json.dumps(study)}])
+    assert update["receipts"][0]["refusal"]["error"]
+
+
 def test_a_result_that_arrives_within_the_grace_never_shows_as_working(converse, monkeypatch):
     monkeypatch.setattr(tab_module, "GRACE_SECONDS", PATIENCE_SECONDS)
     [update] = converse(lambda _d, _v, analyses: {"state": analyses.value(jobs.process_id, 1).state}, [OPEN])

@@ -36,6 +36,7 @@ def carry_out(order: Open | Apply, document: Document | None) -> tuple[Receipt, 
 
 def refusal(error: Exception) -> Notice:
     if isinstance(error, StudyError):
-        return Notice(str(error), error=True, spotlight=error.spotlight if isinstance(error, DeclinedError) else None)
+        text = str(error).encode(errors="replace").decode()  # It may quote half a surrogate pair, which can't be sent.
+        return Notice(text, error=True, spotlight=error.spotlight if isinstance(error, DeclinedError) else None)
     _log.error("An order failed", exc_info=error)
     return Notice("Something went wrong, so nothing was changed.", error=True)

@@ -167,12 +167,13 @@ class Tab:
         try:
             draw = partial(render, document, view, self._wishes)
             frame = await asyncio.to_thread(draw) if self._size > LARGE_CHARACTERS else draw()
-            self._frame, drawn = {name: _encode(part) for name, part in frame.items()}, True
+            self._wishes.commit()
+            self._frame = {name: _encode(part) for name, part in frame.items()}
         except Exception:
             _log.exception("A drawing failed")
-            drawn = False
-        self._wishes.commit()
-        return drawn
+            self._wishes.close()
+            return False
+        return True
 
     def _unsent(self, *names: str) -> dict[str, msgspec.Raw]:
         """Those parts of the drawing that the page lacks. They count as sent from now on."""

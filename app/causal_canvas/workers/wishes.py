@@ -64,6 +64,8 @@ class Wishes:
                 self._jobs[call] = self._pool.watch(call, seconds, self._on_news)
 
     def close(self) -> None:
+        """Cancels all of this tab's work, and forgets an unfinished drawing."""
+        self._asked = {}
         while self._jobs:
             self._pool.release(self._jobs.popitem()[1], self._on_news)
 
