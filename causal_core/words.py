@@ -2,8 +2,18 @@
 
 from collections.abc import Iterable
 
+MOST_NAMES = 6
+
 
 def listed(names: Iterable[str], last: str = "and") -> str:
     """Such as "A, B and C"."""
     *others, final = [*names] or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def few(names: Iterable[str]) -> str:
+    """A list that stays readable however long it is, such as "A, B, C, D, E and 40 others"."""
+    unique = list(dict.fromkeys(names))
+    if len(unique) > MOST_NAMES:
+        unique[MOST_NAMES - 1 :] = [f"{len(unique) - MOST_NAMES + 1} others"]
+    return listed(unique)

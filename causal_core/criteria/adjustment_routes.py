@@ -83,8 +83,8 @@ class Route(Struct, frozen=True):
 class Question:
     """A study's question, ready to be adjusted for.
 
-    `affected` holds what the question conditions on though the treatment affects it. Adjustment can't answer such a
-    question, so there are then no `routes`. `supported` are the routes that need no further data.
+    `affected` holds what the question conditions on though the treatment affects it. The criterion rules that
+    out, so there are then no `routes`. `supported` are the routes that need no further data.
     """
 
     def __init__(self, study: Study, wishes: Wishes = NO_WISHES) -> None:

@@ -6,6 +6,7 @@ These criteria are sufficient, not necessary. That none applies proves nothing.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from causal_core.answer import Answer, Verdict
@@ -17,25 +18,27 @@ from causal_core.criteria.reading import Reader
 from causal_core.criteria.reweighting import Reweighting, reweighting_over, reweightings
 from causal_core.identify.calculus import Calculus
 from causal_core.identify.replay import worked_out
+from causal_core.limits import Deadline
+from causal_core.separation.listing import NO_DEADLINE
 from causal_core.steps import Step
 from causal_core.study import Study
 
 MOST_ADJUSTMENT_SETS = 4
 
 
-def named_answer(study: Study, calculus: Calculus | None = None) -> Answer | None:
+def named_answer(study: Study, calculus: Calculus | None = None, deadline: Deadline = NO_DEADLINE) -> Answer | None:
     """The simplest answer that a named criterion gives, or None. A `calculus` of the diagram shares its memory."""
-    return next(named_answers(study, calculus), None)
+    return next(named_answers(study, calculus, deadline), None)
 
 
-def named_answers(study: Study, calculus: Calculus | None = None) -> Iterator[Answer]:
+def named_answers(study: Study, calculus: Calculus | None = None, deadline: Deadline = NO_DEADLINE) -> Iterator[Answer]:
     """Answers by named criteria, simplest first: from each dataset that gives one, and by a few adjustment sets."""
-    reader = Reader(study, calculus)
     seen = set()
-    for answer in _candidates(reader):
-        if answer.formula not in seen:
-            seen.add(answer.formula)
-            yield answer
+    with suppress(TimeoutError):
+        for answer in _candidates(Reader(study, calculus, deadline)):
+            if answer.formula not in seen:
+                seen.add(answer.formula)
+                yield answer
 
 
 def _candidates(reader: Reader) -> Iterator[Answer]:
@@ -58,7 +61,7 @@ def _candidates(reader: Reader) -> Iterator[Answer]:
 
 
 def _adjustments(reader: Reader) -> Iterator[Answer]:
-    sets = AdjustmentSets(reader.study)
+    sets = AdjustmentSets(reader.study, deadline=reader.deadline)
     for variables in islice(filter(None, sets.minimal()), MOST_ADJUSTMENT_SETS):
         if found := reweighting_over(reader, reader.asked, reader.graph.set_of(variables)):
             yield _reweighted(reader, found)

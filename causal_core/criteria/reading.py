@@ -13,6 +13,8 @@ from causal_core.formula.tree import Term
 from causal_core.graph import NodeSet
 from causal_core.identify.calculus import Calculus, Prob
 from causal_core.identify.rewriting import make_step, route
+from causal_core.limits import Deadline
+from causal_core.separation.listing import NO_DEADLINE, check_time
 from causal_core.steps import Rule, Step
 from causal_core.study import Study
 
@@ -37,10 +39,14 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    """Reads terms in one study. `sources` lists its datasets, those most like the question first."""
+    """Reads terms in one study, and raises `TimeoutError` past the deadline.
 
-    def __init__(self, study: Study, calculus: Calculus | None = None) -> None:
+    `sources` lists its datasets, those most like the question first.
+    """
+
+    def __init__(self, study: Study, calculus: Calculus | None = None, deadline: Deadline = NO_DEADLINE) -> None:
         self.study = study
+        self.deadline = deadline
         self.calculus = calculus = calculus or Calculus(study.diagram)
         self.graph, self.asked = calculus.graph, calculus.asked(study.query)
         self.sources = [Source(position, calculus.observed(dataset)) for position, dataset in study.datasets.items()]
@@ -66,6 +72,7 @@ class Reader:
     def read_from(self, sought: Prob, source: Source) -> Reading | None:
         if sought.outcomes & ~source.joint.outcomes:
             return None
+        check_time(self.deadline)
         found = self.calculus.within(self.calculus.essence(sought), source.joint)
         return None if found is None else Reading(sought, source, found)
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
 from causal_core.diagram import Names
-from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term, free_variables
+from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term, free_variables, terms
+from causal_core.words import few
 
 _Out = TypeVar("_Out")
 
@@ -58,9 +59,22 @@ def spell(formula: Formula, notation: Notation[_Out], outer: Iterable[str] = ())
                 return notation.ratio(walk(top, primes), walk(bottom, primes))
             case Sum(over, body):
                 bound = {name: primes.get(name, -1) + 1 for name in over}
+                for name in over:
+                    while bound[name] and name + "′" * bound[name] in primed_names:
+                        bound[name] += 1
                 return notation.sum([Symbol(*pair) for pair in bound.items()], walk(body, {**primes, **bound}))
 
-    return walk(formula, dict.fromkeys((*free_variables(formula), *outer), 0))
+    free = dict.fromkeys((*free_variables(formula), *outer), 0)
+    # A variable may itself be named X′ or X', and a shadowing X must not be mistaken for it.
+    names = (*free, *(name for term in terms(formula) for name in term.outcomes))
+    primed_names = {name.replace("'", "′") for name in names if name.endswith(("'", "′"))}
+    return walk(formula, free)
+
+
+def any_level_note(formula: Formula, asked: Iterable[str]) -> str:
+    """What to make of a variable that is neither asked about nor summed over. Empty if there is none."""
+    spare = sorted(free_variables(formula).difference(asked))
+    return f"The value is the same at any level of {few(spare)}, so use any one." if spare else ""
 
 
 def source_name(term: Term, dataset_names: Names) -> str | None:

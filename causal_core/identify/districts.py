@@ -8,6 +8,7 @@ the larger one may be within reach. With complete data nothing is hidden, and th
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from heapq import heappop, heappush
 
 from msgspec import Struct
@@ -19,6 +20,7 @@ from causal_core.identify.kernels import Kernel, narrowed, prove_from, spoiled
 from causal_core.identify.problem import Problem
 from causal_core.identify.proof import Proof
 from causal_core.limits import Deadline
+from causal_core.separation.listing import check_time
 from causal_core.steps import Rule
 
 MAX_PROJECTIONS = 300
@@ -89,10 +91,12 @@ class Districts:
                 yield Split(term, term, {term: kernel})
 
     def unsupplied(self, term: Prob) -> Prob | None:
-        """A district of the term that no dataset supplies, with every measured variable kept."""
+        """A district of the term that no dataset supplies, with every measured variable kept. None if time runs out."""
         term = self.calculus.plainest(term)
         joint = self._widest(term, term.given & self.calculus.indicators)
-        return next((district for district in self._districts(joint) if not self._supplier(district)), None)
+        with suppress(TimeoutError):
+            return next((district for district in self._districts(joint) if not self._supplier(district)), None)
+        return None
 
     def _widest(self, term: Prob, conditions: NodeSet) -> Prob:
         live = self.calculus.causes(term.outcomes | term.given, term.do)
@@ -108,7 +112,10 @@ class Districts:
                 break
             hidden = heappop(queue)[2]
             joint = widest.about(widest.outcomes & ~hidden)
-            districts = {district: self._supplier(district) for district in self._districts(joint)}
+            try:
+                districts = {district: self._supplier(district) for district in self._districts(joint)}
+            except TimeoutError:
+                break
             failing = [district for district, kernel in districts.items() if kernel is None]
             if not failing:
                 return Split(term, joint, districts)
@@ -136,6 +143,7 @@ class Districts:
         if district not in self._suppliers:
             essence, best = self.calculus.essence(district), None
             for kernel in self._kernels:
+                check_time(self._deadline)
                 found = narrowed(self.calculus, kernel, essence)
                 if found and (best is None or _depth(found) < _depth(best)):
                     best = found
@@ -158,4 +166,7 @@ class Districts:
 
 
 def _depth(kernel: Kernel | None) -> int:
-    return 0 if kernel is None else bool(kernel.chunks) + _depth(kernel.wider)
+    depth = 0
+    while kernel:
+        depth, kernel = depth + bool(kernel.chunks), kernel.wider
+    return depth

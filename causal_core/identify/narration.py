@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+from causal_core.formula.simplify_measures import length
 from causal_core.formula.tree import Formula, Term
 from causal_core.identify.calculus import Prob
 from causal_core.identify.proof import Move, Proof
 from causal_core.identify.rewriting import make_step, route
+from causal_core.identify.shortening import MAX_SYMBOLS, TooLongError
 from causal_core.steps import Rule, Step
 
 
 def steps_of(proof: Proof, asked: Term) -> list[Step]:
-    """Each term is rewritten once, after every step that uses it. `asked` is the goal as the user wrote it."""
+    """Each term is rewritten once, after every step that uses it. `asked` is the goal as the user wrote it.
+
+    It raises `TooLongError` past `MAX_SYMBOLS`, which bounds the time and memory that writing and printing take.
+    """
     calculus, goal = proof.calculus, proof.problem.goal
     done: set[Prob] = set()
     steps: list[Step] = []
+    symbols = 0
 
     def written(term: Prob) -> Term:
         return asked if term == goal else calculus.term(term)
 
     def visit(term: Prob) -> None:
+        nonlocal symbols
         if term in done:
             return
         done.add(term)
@@ -31,6 +38,9 @@ def steps_of(proof: Proof, asked: Term) -> list[Step]:
         else:
             move = _shortened(move, proof)
             rule, parts, result = move.rule, move.parts, proof.result(move, written)
+        symbols += length(result).symbols
+        if symbols > MAX_SYMBOLS:
+            raise TooLongError
         for part in reversed(parts):
             visit(part)
         steps.append(make_step(rule, written(term), result, calculus.diagram))

@@ -21,6 +21,8 @@ from causal_core.identify.tracing import trace
 from causal_core.limits import Deadline
 
 MAX_FACTORS = 10_000
+MAX_SYMBOLS = 500_000
+"""Mentions of a variable, in a formula or in all the steps of a derivation."""
 
 _SHORT_ENOUGH = 3
 """Factors, as in the front-door formula."""
@@ -55,7 +57,7 @@ class Shortener:
         """Greedy: keep each change that gives a formula no longer than the last, and go on from there."""
         problem = self._problem
         best = self._derivation(problem, finding)
-        if best.length.factors > MAX_FACTORS:
+        if best.length.factors > MAX_FACTORS or best.length.symbols > MAX_SYMBOLS:
             raise TooLongError
         used, effort = _variables(best), _EFFORT
         # Without the variables that dropped out of the formula, the derivation is shorter too.

@@ -16,7 +16,7 @@ from causal_core.identify.narration import steps_of
 from causal_core.identify.problem import Problem
 from causal_core.identify.saturation import Saturation
 from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_for
-from causal_core.identify.shortening import MAX_FACTORS, Derivation, Shortener, TooLongError
+from causal_core.identify.shortening import MAX_FACTORS, MAX_SYMBOLS, Derivation, Shortener, TooLongError
 from causal_core.identify.theorems import impossibility
 from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
 from causal_core.limits import DEFAULT_BUDGET, Budget
@@ -28,6 +28,8 @@ __all__ = ["Seek", "is_derivable", "solve", "solving"]
 Seek: TypeAlias = Literal["auto", "always", "never"]
 """When to seek a counterexample. "auto" does where no theorem decides."""
 
+_NAMED_SHARE = 0.3
+"""Of the budget, for the named criteria. With hundreds of datasets they could use it all."""
 _FIRST_LOOK_SHARE = 0.05
 """Of the budget, for a counterexample before the slow searches. Most are found well within it."""
 _PROJECTION_SHARE = 0.1
@@ -61,12 +63,12 @@ class _Attempt:
         self.deadline = budget.start()
         self.problem = Problem.of(study)
         self.districts = Districts(self.problem, self.deadline)
-        self.exhausted = False
+        self.exhausted = self.out_of_time = False
         self.widest_searched = 0
 
     def stages(self) -> Generator[str, None, Answer]:
         problem = self.problem
-        if answer := named_answer(self.study, problem.calculus):
+        if answer := named_answer(self.study, problem.calculus, Budget(_NAMED_SHARE * self.budget.seconds).start()):
             return answer if self.with_steps else structs.replace(answer, steps=())
         if split := self.districts.plain_split(problem.goal):
             return self._derived(split)
@@ -76,6 +78,7 @@ class _Attempt:
             return answer
         if split := self.districts.glued_split(problem.goal):
             return self._derived(split)
+        self.out_of_time = self.deadline.passed
         return (yield from self._searching()) or Answer(Verdict.UNDECIDED, "Search", self._what_was_tried())
 
     def _searching(self) -> Generator[str, None, Answer | None]:
@@ -128,14 +131,19 @@ class _Attempt:
         try:
             derivation = Shortener(self.problem, self.deadline).shortest(finding)
         except (TooLongError, RecursionError):
-            reason = f"A formula exists, but it is too large to write down (the limit is {MAX_FACTORS:,} factors)."
+            limits = f"{MAX_FACTORS:,} factors and {MAX_SYMBOLS:,} symbols"
+            reason = f"A formula exists, but it is too large to write down (the limits are {limits})."
             return Answer(Verdict.UNDECIDED, "Search", reason)
         asked = Term.asked(self.study.query)
         formula = derivation.formula
-        steps = steps_of(derivation.proof, asked) if self.with_steps else []
+        method, reason = _method_and_reason(derivation)
+        try:
+            steps = steps_of(derivation.proof, asked) if self.with_steps else []
+        except (TooLongError, RecursionError):
+            steps, reason = [], f"{reason} The derivation is too long to write out."
         if steps and formula != derivation.raw:
             steps.append(Step(Rule.SIMPLIFY, asked, formula))
-        return Answer(Verdict.DERIVABLE, *_method_and_reason(derivation), formula, tuple(steps))
+        return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps))
 
     def _refuting(self, seconds: float) -> Generator[str, None, Answer | None]:
         yield "Looking for two worlds that give the same data and different answers…"
@@ -150,6 +158,8 @@ class _Attempt:
 
     def _what_was_tried(self) -> str:
         problem, budget = self.problem, self.budget
+        if self.out_of_time:
+            return f"The limit of {budget.seconds:g} seconds was reached before the district algorithm had finished."
         if self.exhausted:
             tried = "Every derivation by do-calculus was tried, and none gives a formula."
         else:

@@ -8,7 +8,7 @@ from causal_core.identify.calculus import Calculus, Prob
 from causal_core.identify.districts import Districts
 from causal_core.identify.problem import Problem
 from causal_core.limits import Deadline
-from causal_core.words import listed
+from causal_core.words import few
 
 
 def impossibility(problem: Problem, deadline: Deadline) -> Answer | None:
@@ -17,18 +17,30 @@ def impossibility(problem: Problem, deadline: Deadline) -> Answer | None:
 
 
 def _unrecorded(problem: Problem) -> Answer | None:
-    """Relabelling the levels of a variable that no dataset records changes the answer, and none of the data."""
+    """Relabelling the levels of a variable that no dataset records changes the answer, and none of the data.
+
+    An outcome that is only ever set or sampled on may be a coin with any bias, and no dataset would show it.
+    """
     calculus = problem.calculus
     essence, recorded = calculus.essence(problem.goal), 0
     for source in problem.sources.values():
         recorded |= source.outcomes | source.do | source.given
     if unmeasured := essence.outcomes & ~problem.measured:
         reason = f"No dataset measures {_listed(problem, unmeasured)}, so the data say nothing about the outcome."
+        if fixed := unmeasured & _fixed_by_design(problem):
+            reason = f"The datasets only fix {_listed(problem, fixed)} by design, so none shows how common each level is."
     elif unrecorded := (essence.given | essence.inputs) & ~recorded & ~calculus.indicators:
         reason = f"The answer depends on {_listed(problem, unrecorded)}, which no relevant dataset records."
     else:
         return None
     return Answer(Verdict.IMPOSSIBLE, "Unrecorded variable", reason)
+
+
+def _fixed_by_design(problem: Problem) -> NodeSet:
+    fixed = problem.conditions
+    for source in problem.sources.values():
+        fixed |= source.do
+    return fixed
 
 
 def _selection_theorem(problem: Problem) -> Answer | None:
@@ -96,4 +108,4 @@ def _why_unsupplied(problem: Problem, district: Prob) -> str:
 
 
 def _listed(problem: Problem, nodes: NodeSet) -> str:
-    return listed(problem.calculus.graph.names_of(nodes))
+    return few(problem.calculus.graph.names_of(nodes))

@@ -64,7 +64,7 @@ class Sample(Struct, frozen=True):
             graph.set_of(query.outcomes),
             graph.set_of((*data.selected, *data.given, *conditioned, *query.given)),
             graph.set_of((*data.selected, *data.given)),
-            graph.set_of(origins) & ~graph.set_of(query.selected),
+            graph.set_of(origins),
         )
 
     def from_treatments(self) -> Passage:

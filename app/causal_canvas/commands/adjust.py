@@ -15,7 +15,7 @@ from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.errors import StudyError
 from causal_core.formats.answer_text import formula_text
-from causal_core.formula.printing import to_text
+from causal_core.formula.printing import any_level_note, to_text
 from causal_core.formula.tree import Term
 from causal_core.limits import Budget
 from causal_core.separation.listing import End, limited, split
@@ -80,4 +80,6 @@ def _described(document: Document, sets: AdjustmentSets, names: Names) -> Iterat
     yield f"\n  {{{', '.join(names)}}}"
     if adjustment.formula is not None:
         yield f"    {formula_text(document, adjustment.formula)}"
+        if note := any_level_note(adjustment.formula, document.query.variables):
+            yield f"    {note}"
     yield f"    {describe_data(adjustment, document.query, document.dataset_names)}"

@@ -13,13 +13,12 @@ from causal_canvas.commands.questions import load_questions
 from causal_core.answer import Answer, Verdict
 from causal_core.document import Document
 from causal_core.formats.answer_text import formula_text
-from causal_core.formula.printing import to_text
+from causal_core.formula.printing import any_level_note, to_text
 from causal_core.formula.tree import Term, formula_json, free_variables
 from causal_core.identify.explaining import explain
 from causal_core.identify.solver import Seek, solving
 from causal_core.limits import Budget
 from causal_core.steps import Rule, Step
-from causal_core.words import listed
 
 _HEADLINES = {
     Verdict.DERIVABLE: "can be answered",
@@ -41,8 +40,7 @@ def run(arguments: Namespace) -> None:
         if arguments.json:
             print(json.dumps(_as_json(document, answer, seconds), ensure_ascii=False))
         elif one_a_line:
-            detail = answer.reason if answer.formula is None else formula_text(document, answer.formula)
-            print(f"{_label(document, number)}: {answer.verdict.value}. {detail}")
+            print(f"{_label(document, number)}: {answer.verdict.value}. {_in_brief(document, answer)}")
         else:
             heading = [f"{_label(document, number)}:"] if document.title or len(documents) > 1 else []
             print(*heading, *_in_words(document, answer), sep="\n", end="\n\n" if number < len(documents) else "\n")
@@ -87,13 +85,20 @@ def _as_json(document: Document, answer: Answer, seconds: float) -> dict[str, An
     return fields
 
 
+def _in_brief(document: Document, answer: Answer) -> str:
+    if answer.formula is None:
+        return answer.reason
+    note = any_level_note(answer.formula, document.query.variables)
+    return ". ".join(filter(None, (formula_text(document, answer.formula), note)))
+
+
 def _in_words(document: Document, answer: Answer) -> Iterator[str]:
     yield f"{Term.asked(document.query)} {_HEADLINES[answer.verdict]}."
     yield f"{answer.method}. {answer.reason}" if answer.verdict != Verdict.UNDECIDED else answer.reason
     if answer.formula is not None:
         yield f"\n    {formula_text(document, answer.formula)}"
-        if spare := sorted(free_variables(answer.formula).difference(document.query.variables)):
-            yield f"\nThe value is the same at any level of {listed(spare)}."
+        if note := any_level_note(answer.formula, document.query.variables):
+            yield f"\n{note}"
     for number, step in enumerate(answer.steps, start=1):
         equation = step.term if step.rule is Rule.READ and len(document.cards) == 1 else _equation(document, step)
         yield f"\n{number:>3}. {equation}"

@@ -68,6 +68,8 @@ def _derivation(context: Context, answer: Answer, chosen: ChosenStep) -> h.Eleme
     assert answer.formula is not None
     document, count = context.document, len(answer.steps)
     short = shorthand_in(answer.formula, document)
+    if not count:
+        return section(term("derivation", "Derivation"), h.p[h.strong[f"{answer.method}. "], answer.reason])
     page = min(chosen.page, (count - 1) // _PAGE)
     numbers = range(page * _PAGE + 1, min((page + 1) * _PAGE, count) + 1)
     return section(
