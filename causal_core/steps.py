@@ -22,6 +22,7 @@ class Rule(Enum):
     CHAIN = "Chain rule"
     TOTAL_PROBABILITY = "Condition and sum"
     BAYES = "Bayes' rule"
+    WEIGHTING = "Weight by the chance of selection"
     DISTRICTS = "Split into districts"
     ADJUSTMENT = "Adjustment criterion"
     READ = "Read from a dataset"

@@ -7,7 +7,7 @@ from msgspec import Struct
 from causal_core.criteria.pair_step import is_adjustment
 from causal_core.diagram import Diagram
 from causal_core.formula.tree import Term, terms
-from causal_core.identify.identities import follows_by_probability, splits_into_districts
+from causal_core.identify.identities import follows_by_probability, splits_into_districts, weights_for_selection
 from causal_core.identify.rewriting import GRAPHICAL_RULES, needed_independence
 from causal_core.separation.independence import Independence
 from causal_core.separation.path import Path
@@ -54,6 +54,9 @@ def check_step(step: Step, study: Study) -> Check:
         case Rule.DISTRICTS:
             holds = splits_into_districts(term, result, diagram)
             reason = "Each factor must be whole districts of the outcomes, with all their direct causes set."
+        case Rule.WEIGHTING:
+            holds = weights_for_selection(term, result, diagram)
+            reason = "The weight must be in proportion to the chance of being selected, and the result rescaled."
         case Rule.ADJUSTMENT:
             holds = is_adjustment(step, study)
             reason = "This isn't the adjustment formula of a set that meets the adjustment criterion."

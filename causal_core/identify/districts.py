@@ -7,7 +7,7 @@ the larger one may be within reach. With complete data nothing is hidden, and th
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from heapq import heappop, heappush
 
@@ -53,10 +53,16 @@ class Districts:
     def __init__(self, problem: Problem, deadline: Deadline) -> None:
         self.problem = problem
         self.calculus = problem.calculus
-        self._deadline = deadline
+        self.deadline = deadline
         self._kernels = [Kernel(source) for source in problem.sources.values()]
         self._suppliers: dict[Prob, Kernel | None] = {}
         self._may_glue = len(self._kernels) > 1
+
+    def with_kernels(self, kernels: Iterable[Kernel]) -> Districts:
+        """The search with further joints known."""
+        wider = Districts(self.problem, self.deadline)
+        wider._kernels = [*self._kernels, *kernels]
+        return wider
 
     def split(self, term: Prob) -> Split | None:
         """A way to split the term into districts that the data all supply."""
@@ -76,7 +82,7 @@ class Districts:
         """The other half, for when the first has failed."""
         if self._may_glue:
             self._may_glue = False
-            if more := glued(self.problem, self._deadline):
+            if more := glued(self.problem, self.deadline):
                 self._kernels += more
                 self._suppliers = {district: kernel for district, kernel in self._suppliers.items() if kernel}
                 if found := self.plain_split(term):
@@ -87,7 +93,7 @@ class Districts:
         """Ways to get the term whole, as one sum over a chain of conditionals from several datasets."""
         if len(self.problem.sources) > 1:
             term = self.calculus.plainest(term)
-            for kernel in reweighted(self.problem, term, self._deadline):
+            for kernel in reweighted(self.problem, term, self.deadline):
                 yield Split(term, term, {term: kernel})
 
     def unsupplied(self, term: Prob) -> Prob | None:
@@ -108,7 +114,7 @@ class Districts:
         optional = widest.outcomes & ~(term.outcomes | term.given)
         queue, tried = [(0, 0, 0)], {0}
         for _ in range(MAX_PROJECTIONS):
-            if not queue or self._deadline.passed:
+            if not queue or self.deadline.passed:
                 break
             hidden = heappop(queue)[2]
             joint = widest.about(widest.outcomes & ~hidden)
@@ -143,7 +149,7 @@ class Districts:
         if district not in self._suppliers:
             essence, best = self.calculus.essence(district), None
             for kernel in self._kernels:
-                check_time(self._deadline)
+                check_time(self.deadline)
                 found = narrowed(self.calculus, kernel, essence)
                 if found and (best is None or _depth(found) < _depth(best)):
                     best = found

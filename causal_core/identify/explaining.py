@@ -32,6 +32,12 @@ def explain(step: Step, dataset_names: Names = ()) -> str:
         case Rule.BAYES:
             turned = few(parts[0].outcomes if parts[0].outcomes != term.outcomes else parts[1].outcomes)
             return f"How {turned} varies with {outcomes} is turned around by Bayes' rule, and rescaled to add up to 1."
+        case Rule.WEIGHTING:
+            verb = "Multiply" if len(term.selected) > len(parts[0].selected) else "Divide"
+            return (
+                f"Comparing {few(parts[1].outcomes)} among those selected and among everyone gives the chance of being "
+                f"selected, up to a constant. {verb} by it, and rescale to add up to 1."
+            )
         case Rule.DISTRICTS:
             groups = few("{" + few(part.outcomes) + "}" for part in parts)
             return (

@@ -1,4 +1,4 @@
-"""Whether a step is an identity of plain probability, or a split into districts."""
+"""Whether a step is an identity of plain probability, a split into districts, or a weighting for selection."""
 
 from __future__ import annotations
 
@@ -8,6 +8,9 @@ from typing import TypeAlias
 from causal_core.diagram import Diagram
 from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term, factors_of, terms
 from causal_core.graph import neighbours
+from causal_core.identify.calculus import Calculus
+from causal_core.identify.proof import weighted
+from causal_core.identify.weighting import Chance
 
 _Powers: TypeAlias = Counter[frozenset[str]]
 """A product of powers of marginals of one distribution, each named by its variables."""
@@ -81,3 +84,26 @@ def splits_into_districts(term: Term, result: Formula, diagram: Diagram) -> bool
         if actions & ~graph.nodes:
             return False
     return True
+
+
+def weights_for_selection(term: Term, result: Formula, diagram: Diagram) -> bool:
+    """Whether the result puts selection into a joint, or takes it out, by a ratio in proportion to its chance."""
+    parts = list(terms(result))[:3]
+    if len(parts) < 3:
+        return False
+    calculus = Calculus(diagram)
+    wanted, joint, top, bottom = map(calculus.prob, (term, *parts))
+    names_of, indicators = calculus.graph.names_of, wanted.given ^ joint.given
+    if not indicators or indicators & ~calculus.indicators or wanted.outcomes & ~joint.outcomes:
+        return False
+    if wanted.given & indicators:
+        unselected, selected, chance, sampled = joint, wanted, Chance(indicators, bottom), top
+    else:
+        unselected, selected, chance, sampled = wanted, joint, Chance(indicators, top), bottom
+    return (
+        not indicators & (unselected.given | chance.everyone.given)
+        and unselected.about(0, indicators) == selected.about(0)
+        and sampled == chance.sampled
+        and chance.weighs(unselected.about(joint.outcomes), calculus)
+        and result == weighted(names_of(wanted.outcomes), names_of(joint.outcomes & ~wanted.outcomes), *parts)
+    )

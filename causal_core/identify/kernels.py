@@ -5,7 +5,7 @@ A kernel is a joint distribution that is known. Each narrower kernel is a produc
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
@@ -19,11 +19,13 @@ class Kernel(Struct, frozen=True):
     """A dataset's joint, or one built by the chain rule.
 
     Each of the `chunks` of outcomes is known given those before it: from the `wider` kernel, or else from a dataset.
+    A joint that is known in another way has `proved`, which works out any of its marginals.
     """
 
     joint: Prob
     chunks: tuple[NodeSet, ...] = ()
     wider: Kernel | None = None
+    proved: Callable[[Prob, Proof], None] | None = None
 
 
 def spoiled(calculus: Calculus, conditions: NodeSet, do: NodeSet, live: NodeSet, seen: NodeSet) -> NodeSet:
@@ -36,7 +38,8 @@ def spoiled(calculus: Calculus, conditions: NodeSet, do: NodeSet, live: NodeSet,
 
 def narrowed(calculus: Calculus, kernel: Kernel, wanted: Essence) -> Kernel | None:
     """A kernel that follows from this one and has the wanted term as a marginal or conditional."""
-    if not could_supply(kernel.joint, wanted) or calculus.differing[kernel.joint.population] & wanted.mechanisms:
+    population = kernel.joint.population if calculus.differing[kernel.joint.population] & wanted.mechanisms else None
+    if population != wanted.population or not could_supply(kernel.joint, wanted):
         return None
     while not calculus.within(wanted, joint := kernel.joint):
         seen, conditions = joint.outcomes | joint.given, joint.given
@@ -82,6 +85,8 @@ def prove_from(kernel: Kernel | None, term: Prob, proof: Proof) -> None:
         prove_from(kernel, top, proof)
         prove_from(kernel, bottom, proof)
         proof.add(Rule.CONDITION, part, top, bottom)
+    elif kernel.proved:
+        kernel.proved(part, proof)
     else:
         _prove_marginal(kernel, part, proof)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from causal_core.diagram import Names
 from causal_core.formula.tree import Formula, product, ratio, summed
 from causal_core.graph import NodeSet
 from causal_core.identify.calculus import Essence, Prob
@@ -78,6 +79,8 @@ class Proof:
                 return product(parts)
             case Rule.MARGINALISE | Rule.TOTAL_PROBABILITY:
                 return summed(names_of(move.parts[-1].outcomes & ~term.outcomes), product(parts))
+            case Rule.WEIGHTING:
+                return weighted(names_of(term.outcomes), names_of(move.parts[0].outcomes & ~term.outcomes), *parts)
             case Rule.CONDITION if len(parts) == 2:
                 return ratio(*parts)
             case Rule.BAYES if move.parts[1].outcomes != term.outcomes:
@@ -85,3 +88,9 @@ class Proof:
             case _:
                 weight = product(parts)
         return ratio(weight, summed(names_of(term.outcomes), weight))
+
+
+def weighted(outcomes: Names, others: Names, joint: Formula, top: Formula, bottom: Formula) -> Formula:
+    """The distribution of the outcomes, once a joint of them and the others is weighted by a ratio and rescaled."""
+    body = ratio(product((joint, top)), bottom)
+    return ratio(summed(others, body), summed((*outcomes, *others), body))

@@ -13,6 +13,8 @@ from causal_core.identify.checking import Check, check_step, roles
 from causal_core.steps import Rule, Step
 from causal_core.study import Study
 
+_SAME = 1e-9
+
 
 def replay(study: Study, answer: Answer) -> Check:
     """Whether every step holds, and together they take the study's question to the answer's formula."""
@@ -38,6 +40,8 @@ def replay(study: Study, answer: Answer) -> Check:
             return Check(False, f"Step {len(steps)} must give the question in terms of the datasets.")
         if not simplify_alike(reached, last.result, study):
             return Check(False, f"Step {len(steps)}: the earlier steps don't simplify to this formula.")
+        if _differ_in_numbers(reached, last.result, study):
+            return Check(False, f"Step {len(steps)}: the simplified formula has another value in a random model.")
         reached = last.result
     return Check(True) if reached == answer.formula else Check(False, "The steps end in another formula.")
 
@@ -52,6 +56,19 @@ def worked_out(term: Term, steps: Sequence[Step]) -> Formula:
     for step in reversed(steps):
         values[roles(step.term)] = substitute(step.result, value)
     return value(term)
+
+
+def _differ_in_numbers(one: Formula, other: Formula, study: Study) -> bool:
+    """A check that owes nothing to the simplifier. A study too wide for exact arithmetic passes."""
+    from causal_core.formula.evaluation import evaluate  # These bring numpy, which is slow to load.
+    from causal_core.models.model import random_model
+    from causal_core.models.tables import TooWideError, distance
+
+    try:
+        probability = random_model(study.diagram, 0).probability
+        return not distance(evaluate(one, probability), evaluate(other, probability)) < _SAME
+    except TooWideError:
+        return False
 
 
 def _is_read(formula: Formula, study: Study) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from msgspec import structs
@@ -19,6 +20,7 @@ from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_f
 from causal_core.identify.shortening import MAX_FACTORS, MAX_SYMBOLS, Derivation, Shortener, TooLongError
 from causal_core.identify.theorems import impossibility
 from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
+from causal_core.identify.weighting import weighted_split
 from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.steps import Rule, Step
 from causal_core.study import Study
@@ -87,6 +89,8 @@ class _Attempt:
         for scope in self._scopes():
             seconds = seconds_for(problem, scope)
             if seconds > QUICK_SECONDS:
+                if self._weighted:
+                    break
                 if not looked:
                     looked, share = True, _FIRST_LOOK_SHARE * self.budget.seconds
                     if answer := (yield from self._refuting(min(share, seconds_for(problem, problem.named)))):
@@ -96,7 +100,14 @@ class _Attempt:
                 yield f"Trying every derivation on {part} {problem.size} variables that matter…"
             if answer := self._by_saturation(scope):
                 return answer
+        if self._weighted:
+            return self._derived(self._weighted)
         return None if self.seek == "never" else (yield from self._refuting(self.budget.seconds))
+
+    @cached_property
+    def _weighted(self) -> Split | None:
+        """It comes after the quick searches, whose formulas are shorter."""
+        return weighted_split(self.districts)
 
     def _scopes(self) -> Iterator[NodeSet]:
         """Parts of the problem that are far quicker to search than the whole, and then the whole if it is in reach."""
@@ -180,6 +191,8 @@ class _Attempt:
 def _method_and_reason(derivation: Derivation) -> tuple[str, str]:
     if derivation.searched:
         return "Do-calculus search", "No standard recipe applies, but a search through the rules found a formula."
+    if derivation.proof.uses(Rule.WEIGHTING):
+        return "Selection weights", "Selected and unselected data together show how likely each unit is to be selected."
     if not derivation.proof.uses(Rule.DISTRICTS) and len({term.data for term in terms(derivation.formula)}) > 1:
         return (
             "Chaining datasets",

@@ -28,7 +28,9 @@ def _unrecorded(problem: Problem) -> Answer | None:
     if unmeasured := essence.outcomes & ~problem.measured:
         reason = f"No dataset measures {_listed(problem, unmeasured)}, so the data say nothing about the outcome."
         if fixed := unmeasured & _fixed_by_design(problem):
-            reason = f"The datasets only fix {_listed(problem, fixed)} by design, so none shows how common each level is."
+            reason = (
+                f"The datasets only fix {_listed(problem, fixed)} by design, so none shows how common each level is."
+            )
     elif unrecorded := (essence.given | essence.inputs) & ~recorded & ~calculus.indicators:
         reason = f"The answer depends on {_listed(problem, unrecorded)}, which no relevant dataset records."
     else:

@@ -14,6 +14,7 @@ from causal_core.identify.saturation import Saturation
 from causal_core.identify.scopes import megabytes_for, seconds_for
 from causal_core.identify.term_space import TermSpace
 from causal_core.identify.theorems import impossibility
+from causal_core.identify.weighting import weighted_split
 from causal_core.limits import DEFAULT_BUDGET, Deadline
 from causal_core.study import Study
 
@@ -45,15 +46,16 @@ class Verdicts:
         if (data := tuple(data)) != self._data:
             self._data, self._sources, self._saturations = data, sources_of(self._calculus, data), []
         problem = Problem(self._calculus, self._calculus.asked(query), self._sources)
+        districts = Districts(problem, deadline)
         for saturation in self._saturations:
             if not problem.named & ~saturation.space.scope:
-                return saturation.reaches(problem.goal, deadline)
-        districts = Districts(problem, deadline)
+                reached = saturation.reaches(problem.goal, deadline)
+                return True if not reached and weighted_split(districts) else reached
         if districts.plain_split(problem.goal):
             return True
         if impossibility(problem, deadline):
             return False
-        if districts.glued_split(problem.goal):
+        if districts.glued_split(problem.goal) or weighted_split(districts):
             return True
         seconds = seconds_for(problem, problem.named)
         if seconds > min(deadline.remaining, DEFAULT_BUDGET.seconds if thorough else QUICK_SECONDS):

@@ -19,6 +19,7 @@ from causal_core.study import Study
 
 _TASKS: tuple[Task, ...] = ("derive", "block", "recoverable", "collect")
 _BYSTANDERS = {1: "AB", 2: "ABCD", 3: "ABCDEF"}
+_NOT_BY_HAND = {Rule.ADJUSTMENT, Rule.DISTRICTS, Rule.BAYES, Rule.WEIGHTING}
 _MOST_STEPS = {1: 4, 2: 6, 3: 9}
 
 
@@ -79,5 +80,5 @@ def _suits(study: Study, task: Task, level: int, answerable: bool) -> bool:
     if not answerable:
         return answer.formula is None and solve(study).verdict == Verdict.IMPOSSIBLE
     rules = [step.rule for step in answer.steps if step.rule not in (Rule.READ, Rule.SIMPLIFY)]
-    by_hand = 2 <= len(rules) <= _MOST_STEPS[level] and not {Rule.ADJUSTMENT, Rule.DISTRICTS, Rule.BAYES} & set(rules)
+    by_hand = 2 <= len(rules) <= _MOST_STEPS[level] and not _NOT_BY_HAND & set(rules)
     return answer.formula is not None and (by_hand or task != "derive")

@@ -1,0 +1,95 @@
+"""Weighting by the chance of being selected, which do-calculus on selected terms never brings out.
+
+By Bayes' rule P(S=1 | b) is P(b | S=1) / P(b), times a constant. Where the same mechanism selects elsewhere, dividing
+by that ratio takes selection out of another dataset, and multiplying by it puts selection into an effect. The
+constant goes when the result is rescaled to add up to 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import Struct, structs
+
+from causal_core.graph import NodeSet, members
+from causal_core.identify.calculus import Calculus, Prob
+from causal_core.identify.districts import Districts, Split
+from causal_core.identify.kernels import Kernel
+from causal_core.identify.proof import Proof
+from causal_core.steps import Rule
+
+
+class Chance(Struct, frozen=True):
+    """The ratio of `sampled` to `everyone`, which differ only in that the first is selected by `indicators`."""
+
+    indicators: NodeSet
+    everyone: Prob
+
+    @property
+    def sampled(self) -> Prob:
+        return self.everyone.about(self.everyone.outcomes, self.indicators)
+
+    def weighs(self, joint: Prob, calculus: Calculus) -> bool:
+        """Whether it is in proportion to the chance of selection given all the outcomes of an unselected joint."""
+        here, there = (calculus.essence(one.about(self.indicators, one.outcomes)) for one in (self.everyone, joint))
+        constant = calculus.essence(self.everyone.about(self.indicators))
+        return here == there and not (constant.given | constant.inputs) & joint.outcomes
+
+
+def weighted_split(districts: Districts) -> Split | None:
+    """A way to the goal that takes selection out of some datasets, or puts it into the answer."""
+    problem, calculus = districts.problem, districts.calculus
+    goal, chances = problem.goal, list(_chances(districts))
+    unselected: dict[Prob, Kernel] = {}
+    for source in problem.sources.values():
+        for chance, split in chances:
+            if districts.deadline.passed:
+                return None
+            joint = _without(source, chance.indicators)
+            if not chance.indicators & ~source.given and chance.weighs(joint, calculus):
+                unselected.setdefault(joint, Kernel(joint, proved=partial(_prove, chance, split, None)))
+    if unselected:
+        districts = districts.with_kernels(unselected.values())
+        if found := districts.plain_split(goal):
+            return found
+    for chance, split in chances:
+        outcomes = goal.outcomes | chance.everyone.outcomes & ~(goal.do | goal.given)
+        joint = _without(goal, chance.indicators).about(outcomes)
+        applies = not chance.indicators & ~goal.given and chance.weighs(joint, calculus)
+        if applies and (whole := districts.plain_split(joint)):
+            return Split(goal, goal, {goal: Kernel(goal, proved=partial(_prove, chance, split, whole))})
+    return None
+
+
+def _chances(districts: Districts) -> Iterator[tuple[Chance, Split]]:
+    """Each selection whose causes a dataset measures, with the way to their distribution among everyone."""
+    problem, calculus = districts.problem, districts.calculus
+    for source in problem.sources.values() if len(problem.sources) > 1 else ():
+        selected = source.given & calculus.indicators
+        for indicators in filter(None, dict.fromkeys((selected, *(1 << v for v in members(selected))))):
+            if districts.deadline.passed:
+                return
+            joint = _without(source, indicators)
+            essence = calculus.essence(joint.about(indicators, joint.outcomes))
+            causes = (essence.given | essence.inputs) & joint.outcomes
+            if causes and (split := districts.plain_split(joint.about(causes))):
+                yield Chance(indicators, joint.about(causes)), split
+
+
+def _without(term: Prob, indicators: NodeSet) -> Prob:
+    return structs.replace(term, given=term.given & ~indicators)
+
+
+def _prove(chance: Chance, everyone: Split, whole: Split | None, term: Prob, proof: Proof) -> None:
+    """Work out a selected term from the unselected `whole`, or with none, an unselected one from its dataset."""
+    outcomes = term.outcomes | chance.everyone.outcomes & ~(term.do | term.given)
+    everyone.prove(proof)
+    proof.settles(chance.sampled)
+    if whole:
+        whole.prove(proof)
+        parts = _without(term, chance.indicators).about(outcomes), chance.sampled, chance.everyone
+    else:
+        parts = term.about(outcomes, chance.indicators), chance.everyone, chance.sampled
+        proof.settles(parts[0])
+    proof.add(Rule.WEIGHTING, term, *parts)
