@@ -98,7 +98,7 @@ def _leak(question: Question, route: Route, adjusted: NodeSet) -> tuple[Literal[
 def _affected(question: Question) -> Flaw:
     names = question.graph.names_of(question.affected)
     cause = "outcome" if question.direct else "treatment"
-    reason = f"The question conditions on {listed(names)}, which the {cause} affects. The adjustment criterion rules that out."
+    reason = f"The question conditions on {listed(names)}, which the {cause} affects. No set meets the criterion."
     return Flaw("affected", reason, names)
 
 

@@ -122,6 +122,7 @@ class Question:
         if not usable:
             yield self._route(None, Dataset((), selected=self.graph.names_of(self.context & ~self.observed)))
         pools: dict[NodeSet, int] | None = None
+        offers: dict[NodeSet, list[tuple[int, NodeSet]]] = {}
         for index, data in usable.items():
             route = self._route(index, data)
             if not route.origins:
@@ -131,10 +132,10 @@ class Question:
                 pools = {self._pool(other): number for number, other in [*self.study.datasets.items()][::-1]}
             # What a trial's treatment affects is distributed otherwise in the trial than outside it.
             unaffected = self.observed & ~self.graph.descendants(self.graph.set_of(data.do))
-            offered = {pool & unaffected: number for pool, number in pools.items()}
-            for pool, number in sorted(offered.items(), key=lambda item: item[1]):
-                if not any(other != pool and not pool & ~other for other in offered):
-                    yield structs.replace(route, weights=number, pool=pool)
+            if unaffected not in offers:
+                offers[unaffected] = _widest({pool & unaffected: number for pool, number in pools.items()})
+            for number, pool in offers[unaffected]:
+                yield structs.replace(route, weights=number, pool=pool)
             yield structs.replace(route, pool=unaffected)
 
     def _can_adjust_in(self, data: Dataset) -> bool:
@@ -174,6 +175,13 @@ class Question:
         measured = graph.set_of(data.measured)
         conditions = graph.set_of((*differing, *data.given)) | self.context & measured
         return measured & ~disturbed & ~connected(graph, conditions ^ self.context, conditions & self.context)
+
+
+def _widest(pools: dict[NodeSet, int]) -> list[tuple[int, NodeSet]]:
+    """The datasets whose pool lies within no other, in order, each with its pool."""
+    return sorted(
+        (number, pool) for pool, number in pools.items() if not any(pool != other == pool | other for other in pools)
+    )
 
 
 def effect_carriers(graph: Graph, treatments: NodeSet, outcomes: NodeSet) -> NodeSet:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -32,11 +33,15 @@ class AdjustmentSets:
         self._question = question = Question(study, wishes)
         self._deadline = deadline
         self._names = question.names
-        self._supported = self._open_to([(route, question.allowed & route.covered) for route in question.supported])
+
+    @cached_property
+    def _supported(self) -> list[tuple[Route, NodeSet]]:
+        question = self._question
+        return self._open_to([(route, question.allowed & route.covered) for route in question.supported])
 
     def minimal(self) -> Iterator[Names]:
         """The sets that the datasets support, and that have no member to spare."""
-        return map(self._names, self._minimal(self._supported))
+        yield from map(self._names, self._minimal(self._supported))
 
     def lacking(self) -> Iterator[Names]:
         """The minimal sets that would work if more were measured, or known without bias."""
@@ -73,16 +78,17 @@ class AdjustmentSets:
                 waiting += [(least | undecided, most), (least, most & ~undecided)]
 
     def optimal(self) -> OptimalSet | None:
-        """The supported set whose estimate has the least asymptotic variance, or None if there is no set.
+        """The supported set whose estimate has the least asymptotic variance, or None if none is found.
 
         It is what stands nearest the outcome. That is best among the ancestors, and best of all if no other variable
         then says anything about the outcome (Henckel, Perković and Maathuis, 2022; Smucler, Sapienza and Rotnitzky,
         2022). The theory covers one treatment and outcome, in one dataset with no selection.
         """
-        if not self._supported:
+        try:
+            route, allowed = self._supported[0]
+            kept, _ = next(self._starts(route, allowed))
+        except (IndexError, TimeoutError):
             return None
-        route, allowed = self._supported[0]
-        kept, _ = next(self._starts(route, allowed))
         nearest = self._confounding(route, allowed).nearest_right() or 0
         adjusted = self._question.required | nearest
         if not route.admits(adjusted, adjusted):
@@ -96,9 +102,15 @@ class AdjustmentSets:
         return judged(self._question, self._question.graph.set_of(variables), dataset)
 
     def flaw(self, dataset: int | None = None) -> Flaw | None:
-        """Why no set could work even if more were measured, in `dataset` for choice; None if one could."""
+        """Why no set could work even if more were measured, in `dataset` for choice; None if one could.
+
+        It is None too if the time runs out, which the lists then report.
+        """
         question = self._question
-        if self._open_to([(route, question.allowed) for route in question.routes]):
+        try:
+            if any(self._admits(route, question.required, question.allowed) for route in question.routes):
+                return None
+        except TimeoutError:
             return None
         datasets = [route.dataset for route in question.routes]
         return flaw_of_every_set(question, dataset if dataset in datasets or not datasets else datasets[0])
@@ -106,11 +118,14 @@ class AdjustmentSets:
     def _open_to(self, routes: Sequence[tuple[Route, NodeSet]]) -> list[tuple[Route, NodeSet]]:
         """The routes that have a set, each with the variables that it may use."""
         required = self._question.required
-        return [(route, allowed & ~route.forbidden) for route, allowed in routes if route.admits(required, allowed)]
+        return [(route, most & ~route.forbidden) for route, most in routes if self._admits(route, required, most)]
 
-    @staticmethod
-    def _admitted(routes: Sequence[tuple[Route, NodeSet]], least: NodeSet, most: NodeSet) -> bool:
-        return any(route.admits(least, most & allowed) for route, allowed in routes)
+    def _admitted(self, routes: Sequence[tuple[Route, NodeSet]], least: NodeSet, most: NodeSet) -> bool:
+        return any(self._admits(route, least, most & allowed) for route, allowed in routes)
+
+    def _admits(self, route: Route, least: NodeSet, most: NodeSet) -> bool:
+        check_time(self._deadline)
+        return route.admits(least, most)
 
     def _confounding(self, route: Route, allowed: NodeSet) -> Cuts:
         return Cuts.separating(route.graph, route.left, route.outcomes, route.held | self._question.required, allowed)

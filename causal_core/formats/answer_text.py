@@ -8,7 +8,7 @@ from causal_core.data import Query
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formats.latex import with_symbols
-from causal_core.formula.printing import latex_text, to_latex, to_text
+from causal_core.formula.printing import any_level_note, latex_text, to_latex, to_text
 from causal_core.formula.tree import Formula, Term, free_variables
 from causal_core.separation.independence import Independence
 from causal_core.steps import Step
@@ -29,7 +29,7 @@ def derivation_text(query: Query, dataset_names: Names, formula: Formula, steps:
         lines.append(f"{number}. {' = '.join(_sides(step.term, step.result, dataset_names, latex=False))}")
         lines.append(f"   {step.rule.value}{f', since {step.independence}' if step.independence else ''}.")
     answer = " = ".join(_sides(Term.asked(query), formula, dataset_names, latex=False))
-    return "\n".join([*lines, f"So {answer}\n"])
+    return "\n".join(filter(None, (*lines, f"So {answer}", any_level_note(formula, query.variables)))) + "\n"
 
 
 def derivation_latex(query: Query, dataset_names: Names, formula: Formula, steps: Sequence[Step]) -> str:
@@ -42,6 +42,8 @@ def derivation_latex(query: Query, dataset_names: Names, formula: Formula, steps
     listing = [r"\begin{enumerate}", *items, r"\end{enumerate}"] if items else []
     answer = " = ".join(_sides(Term.asked(query), formula, dataset_names, latex=True))
     lines = [r"% Needs \usepackage{amsmath}.", *listing, rf"So \[ {answer} \]"]
+    if note := any_level_note(formula, query.variables):
+        lines.append(latex_text(note))
     return with_symbols("\n".join(lines) + "\n")
 
 

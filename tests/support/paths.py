@@ -41,7 +41,7 @@ def classified_paths(study, conditioned, dataset):
     """Every path that a dataset's highlights are about, as (path, kind, whether it is open)."""
     diagram, query, data = study.diagram, study.query, study.data[dataset]
     links = [Link.arrow(*pair) for pair in diagram.arrows] + [Link.arc(*pair) for pair in diagram.arcs]
-    origins = [name for name in data.selected if name not in query.selected]
+    origins = list(data.selected)
     if data.population is not None:
         origins.append(diagram.squares[data.population])
         links += [Link.arrow(origins[-1], name) for name in diagram.differences[data.population]]

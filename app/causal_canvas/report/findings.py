@@ -9,7 +9,7 @@ import htpy as h
 from causal_canvas.report.setting import table
 from causal_canvas.views.derivation import printed_steps
 from causal_canvas.views.design.analysis import instructions
-from causal_canvas.views.formula import typeset
+from causal_canvas.views.formula import any_level, typeset
 from causal_core.annotations import NodeDetail
 from causal_core.answer import Answer, Verdict
 from causal_core.data import Dataset
@@ -44,7 +44,8 @@ def verdict(document: Document, answer: Answer) -> h.Node:
 
 def _equation(formula: Formula, document: Document) -> h.Node:
     query = document.query
-    return h.p[typeset(Term.asked(query), document), " = ", typeset(formula, document, query.variables)]
+    equation = h.p[typeset(Term.asked(query), document), " = ", typeset(formula, document, query.variables)]
+    return [equation, any_level(formula, document)]
 
 
 def analysis(document: Document, answer: Answer) -> h.Node:

@@ -6,7 +6,7 @@ import htpy as h
 
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, ViewState
-from causal_canvas.views.formula import typeset
+from causal_canvas.views.formula import any_level, typeset
 from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import chips, section, spot, toggle, working
 from causal_canvas.views.icons import icon
@@ -65,6 +65,7 @@ def _checklist(checklist: Checklist, document: Document) -> h.Element:
         h.ul(".conditions")[[_condition(each) for each in checklist.conditions]],
         checklist.formula is not None
         and h.div(".equation")[typeset(checklist.formula, document, document.query.variables)],
+        checklist.formula is not None and any_level(checklist.formula, document),
     ]
 
 

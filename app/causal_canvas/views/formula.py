@@ -16,7 +16,7 @@ from markupsafe import Markup
 from causal_canvas.views.html import dataset_colour, remembered
 from causal_core.diagram import Names
 from causal_core.document import Document
-from causal_core.formula.printing import Spelling, Symbol, source_name, spell, to_text
+from causal_core.formula.printing import Spelling, Symbol, any_level_note, source_name, spell, to_text
 from causal_core.formula.shorthand import Shorthand, abbreviated, shorthand
 from causal_core.formula.tree import Formula, Term
 
@@ -41,6 +41,12 @@ def typeset(
     arguments = formula, document.dataset_names, tuple(outer), short or own
     body = _typeset(*arguments, wrap) if wrap else _remembered_typeset(*arguments, None)
     return [body, where(own)] if own else body
+
+
+def any_level(formula: Formula, document: Document) -> h.Node:
+    """Goes under a formula for the question, in case it holds a variable that the question doesn't."""
+    note = any_level_note(formula, document.query.variables)
+    return h.p(".muted", {"data-any-level": True})[note] if note else None
 
 
 def shorthand_in(formula: Formula, document: Document) -> Shorthand:

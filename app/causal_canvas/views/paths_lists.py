@@ -58,6 +58,9 @@ def sections(context: Context) -> tuple[h.Node, h.Node]:
     has_treatment = bool(context.study.query.do)
     has_effect = any(split(groups[group])[0] for group in ("causal", "hidden"))
     trouble = [listing("hidden"), listing("biasing") or (has_treatment and _NO_BIAS), listing("generalising")]
+    if context.study.query.selected and listing("generalising"):
+        names = listed(context.study.query.selected)
+        trouble.append(h.p(".muted")[f"You ask only about those selected, so paths from {names} do no harm."])
     return trouble, [listing("blocked"), listing("causal"), has_treatment and not has_effect and _NO_EFFECT]
 
 

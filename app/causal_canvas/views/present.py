@@ -17,6 +17,7 @@ from causal_canvas.views.state import Presenting
 from causal_core.answer import Verdict
 from causal_core.criteria.adjustment_sets import AdjustmentSets
 from causal_core.diagram import Names
+from causal_core.formula.tree import free_variables
 from causal_core.steps import Step
 from causal_core.study import Study
 
@@ -85,7 +86,7 @@ def _step(number: int, step: Step, context: Context) -> h.Node:
     document, claim = context.document, step.independence
     return h.div(".stack", spot(Spotlight.of_independence(claim, document.diagram), pinned=True) if claim else {})[
         h.h2[f"Step {number}. {step.rule.value}"],
-        h.div[typeset(step.term, document), " = ", typeset(step.result, document, document.query.variables)],
+        h.div[typeset(step.term, document), " = ", typeset(step.result, document, free_variables(step.term))],
         claim is not None and h.p(".muted")[f"because {claim}"],
     ]
 

@@ -12,7 +12,7 @@ from msgspec import Meta, structs
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.copying import copy_derivation, copy_formula
 from causal_canvas.views.derivation import explanation, letters, step_spotlight, step_summary
-from causal_canvas.views.formula import shorthand_in, typeset
+from causal_canvas.views.formula import any_level, shorthand_in, typeset
 from causal_canvas.views.glossary import explained, term
 from causal_canvas.views.html import act, button, section, spot, working
 from causal_core.answer import Answer
@@ -137,5 +137,6 @@ def _route(context: Context, answer: Answer, number: int) -> h.Element:
     return h.div(".card.stack", {"data-route": number})[
         h.h3[explained(answer.method)],
         h.div(".equation")[typeset(answer.formula, context.document, context.study.query.variables)],
+        any_level(answer.formula, context.document),
         button("Show its derivation", act(ChosenStep(context.fingerprint, number, step=1)), kind="link"),
     ]

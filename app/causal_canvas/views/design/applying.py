@@ -6,7 +6,7 @@ import htpy as h
 
 from causal_canvas.edits.design import UseData
 from causal_canvas.views.context import Context, ViewState
-from causal_canvas.views.formula import typeset
+from causal_canvas.views.formula import any_level, typeset
 from causal_canvas.views.html import act, button
 from causal_core.data import Dataset
 from causal_core.document import Document
@@ -24,7 +24,8 @@ class AppliedData(ViewState, frozen=True):
 
 def plan_formula(formula: Formula, document: Document) -> h.Node:
     """A long formula is folded away, so that plans can be compared at a glance."""
-    shown, factors = typeset(formula, document, document.query.variables), len(list(terms(formula)))
+    shown = [typeset(formula, document, document.query.variables), any_level(formula, document)]
+    factors = len(list(terms(formula)))
     return shown if factors <= _MOST_FACTORS_UNFOLDED else h.details[h.summary[f"Formula, of {factors} factors"], shown]
 
 

@@ -9,7 +9,7 @@ from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.design.notes import link_note
 from causal_canvas.views.design.steering import run, without_formula
-from causal_canvas.views.formula import typeset
+from causal_canvas.views.formula import any_level, typeset
 from causal_canvas.views.html import act, button, section, spot, toggle, working
 from causal_core.answer import Verdict
 from causal_core.diagram import Link
@@ -96,4 +96,5 @@ def _other_formula(context: Context, link: Link) -> h.Node:
     result = context.analyses.value(verified_formula, with_link(context.study, link))
     if result.value is None:
         return working() if result.working else h.p(".muted")["Add it to the diagram to see the other formula."]
-    return [h.span(".muted")["If the link were real, use:"], typeset(result.value, context.document)]
+    formula = typeset(result.value, context.document, context.study.query.variables)
+    return [h.span(".muted")["If the link were real, use:"], formula, any_level(result.value, context.document)]
