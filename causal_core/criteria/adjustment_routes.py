@@ -132,6 +132,9 @@ class Question:
                 pools = {self._pool(other): number for number, other in [*self.study.datasets.items()][::-1]}
             # What a trial's treatment affects is distributed otherwise in the trial than outside it.
             unaffected = self.observed & ~self.graph.descendants(self.graph.set_of(data.do))
+            if levels := self.graph.set_of(data.do) & self.context:
+                # Outside the trial those levels are seen, which says something about their causes.
+                unaffected &= ~connected(self.graph.cut(out_of=levels), levels, self.context & ~levels)
             if unaffected not in offers:
                 offers[unaffected] = _widest({pool & unaffected: number for pool, number in pools.items()})
             for number, pool in offers[unaffected]:
@@ -146,8 +149,13 @@ class Question:
             return False
         if self.direct:
             return not graph.set_of(data.given) & graph.descendants(self.outcomes)
-        # Randomising anything else that bears on the outcome answers another question.
-        return not graph.set_of(data.do) & graph.ancestors(self.outcomes | self.context, ~self.treatments)
+        # Randomising anything else that bears on the outcome answers another question, unless it is one of this
+        # question's conditions, and setting it is as good as seeing it.
+        others = graph.set_of(data.do) & graph.ancestors(self.outcomes | self.context, ~self.treatments)
+        if not others or others & ~self.context:
+            return not others
+        back_doors = graph.cut(into=self.treatments, out_of=others)
+        return separated(back_doors, others, self.outcomes, self.treatments | self.context & ~others)
 
     def _route(self, index: int | None, data: Dataset) -> Route:
         diagram, treatments, outcomes = self.study.diagram, self.treatments, self.outcomes

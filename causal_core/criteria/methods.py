@@ -7,6 +7,7 @@ from enum import Enum
 from causal_core.criteria.reading import Reader, Reading, Source
 from causal_core.criteria.reweighting import Reweighting
 from causal_core.formula.tree import Formula, terms
+from causal_core.graph import NodeSet
 
 
 class Method(Enum):
@@ -14,6 +15,7 @@ class Method(Enum):
 
     READ = "Read from the data", "One dataset holds just what is asked."
     NO_EFFECT = "No causal path", "The treatment doesn't act on the outcome, so setting it changes nothing."
+    NO_EFFECT_WITHIN = "No effect within these levels", "There, setting the treatment says nothing about the outcome."
     UNCONFOUNDED = "No confounding", "No back-door path is open, so the association is the effect."
     EXPERIMENT = "Randomised experiment", "The treatment was randomised, so the experiment shows its effect."
     SURROGATE = "Surrogate experiment", "Randomising other variables removes what stood in the way."
@@ -57,10 +59,17 @@ class Method(Enum):
         self.reason = reason
 
 
+def idle_treatments(reader: Reader) -> NodeSet:
+    """Those that the answer doesn't depend on. They may well be confounded, so no criterion's claim is about them."""
+    return reader.asked.do & ~reader.matters(reader.asked)
+
+
 def method_of_reading(reader: Reader, reading: Reading) -> Method:
     do, joint = reader.asked.do, reading.source.joint
     if do and not do & reader.graph.ancestors(reader.asked.outcomes | reader.asked.given):
         return Method.NO_EFFECT
+    if do and do == idle_treatments(reader):
+        return Method.NO_EFFECT_WITHIN
     if joint.population is not None:
         return Method.DIRECT_TRANSPORT
     if joint.do & ~do:
@@ -70,7 +79,7 @@ def method_of_reading(reader: Reader, reading: Reading) -> Method:
         return Method.GENERALISED_TRIAL if joint.do else Method.IGNORABLE_SELECTION
     if not do:
         return Method.READ
-    return Method.UNCONFOUNDED if do & ~joint.do else Method.EXPERIMENT
+    return Method.UNCONFOUNDED if do & ~idle_treatments(reader) & ~joint.do else Method.EXPERIMENT
 
 
 def method_of_reweighting(reader: Reader, found: Reweighting) -> Method:
@@ -79,7 +88,7 @@ def method_of_reweighting(reader: Reader, found: Reweighting) -> Method:
         return Method.TRANSPORT
     if source.joint.do & ~do:
         return Method.SURROGATE if do & ~source.joint.do else Method.COMBINED
-    back_door = do & ~source.joint.do and not found.over & reader.graph.descendants(do)
+    back_door = do & ~idle_treatments(reader) & ~source.joint.do and not found.over & reader.graph.descendants(do)
     if not _selected(reader, source):
         return Method.BACK_DOOR if back_door else Method.COMBINED
     if source.joint.do:

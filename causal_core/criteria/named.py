@@ -12,7 +12,13 @@ from itertools import islice
 from causal_core.answer import Answer, Verdict
 from causal_core.criteria.adjustment_sets import AdjustmentSets
 from causal_core.criteria.front_door import front_doors
-from causal_core.criteria.methods import Method, method_of_adjustment, method_of_reading, method_of_reweighting
+from causal_core.criteria.methods import (
+    Method,
+    idle_treatments,
+    method_of_adjustment,
+    method_of_reading,
+    method_of_reweighting,
+)
 from causal_core.criteria.pair_step import adjustment_steps
 from causal_core.criteria.reading import Reader
 from causal_core.criteria.reweighting import Reweighting, reweighting_over, reweightings
@@ -22,6 +28,7 @@ from causal_core.limits import Deadline
 from causal_core.separation.listing import NO_DEADLINE
 from causal_core.steps import Step
 from causal_core.study import Study
+from causal_core.words import few
 
 MOST_ADJUSTMENT_SETS = 4
 
@@ -45,7 +52,7 @@ def _candidates(reader: Reader) -> Iterator[Answer]:
     asked, indirect = reader.asked, []
     for source in reader.sources:
         if reading := reader.read_from(asked, source):
-            yield _answer(method_of_reading(reader, reading), reader.steps(reading))
+            yield _answer(reader, method_of_reading(reader, reading), reader.steps(reading))
         else:
             indirect.append(source)
     adjustable = False
@@ -54,7 +61,7 @@ def _candidates(reader: Reader) -> Iterator[Answer]:
         yield _reweighted(reader, found)
     if asked.do:
         for door in front_doors(reader):
-            yield _answer(Method.FRONT_DOOR, door.steps(reader))
+            yield _answer(reader, Method.FRONT_DOOR, door.steps(reader))
     # With one treatment and no selection, the search above finds an adjustment set whenever there is one.
     if asked.do and (adjustable or asked.do.bit_count() > 1 or any(source.joint.given for source in indirect)):
         yield from _adjustments(reader)
@@ -66,13 +73,15 @@ def _adjustments(reader: Reader) -> Iterator[Answer]:
         if found := reweighting_over(reader, reader.asked, reader.graph.set_of(variables)):
             yield _reweighted(reader, found)
         elif formula := sets.judge(variables).formula:
-            yield _answer(method_of_adjustment(formula), adjustment_steps(reader.study, formula))
+            yield _answer(reader, method_of_adjustment(formula), adjustment_steps(reader.study, formula))
 
 
 def _reweighted(reader: Reader, found: Reweighting) -> Answer:
-    return _answer(method_of_reweighting(reader, found), found.steps(reader))
+    return _answer(reader, method_of_reweighting(reader, found), found.steps(reader))
 
 
-def _answer(method: Method, steps: Iterable[Step]) -> Answer:
-    steps = tuple(steps)
-    return Answer(Verdict.DERIVABLE, method.title, method.reason, worked_out(steps[0].term, steps), steps)
+def _answer(reader: Reader, method: Method, steps: Iterable[Step]) -> Answer:
+    steps, reason = tuple(steps), method.reason
+    if method not in (Method.NO_EFFECT, Method.NO_EFFECT_WITHIN) and (idle := idle_treatments(reader)):
+        reason = f"Setting {few(reader.names(idle))} makes no difference here, so leave that aside. {reason}"
+    return Answer(Verdict.DERIVABLE, method.title, reason, worked_out(steps[0].term, steps), steps)

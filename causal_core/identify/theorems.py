@@ -58,7 +58,7 @@ def _selection_theorem(problem: Problem) -> Answer | None:
     within = f", even within levels of {_listed(problem, goal.given)}" if goal.given else ""
     reason = (
         f"Who is in the sample is related to {_listed(problem, goal.outcomes)}{within}, "
-        "and no other dataset can correct for that."
+        "and there are no other data that could correct for that."
     )
     return Answer(Verdict.IMPOSSIBLE, "Selection theorem", reason)
 
@@ -86,7 +86,7 @@ def _completeness(problem: Problem, deadline: Deadline) -> Answer | None:
     partial = any(source.given or variables & ~(source.outcomes | source.do) for source in problem.sources.values())
     reason = _why_unsupplied(completed, district)
     if partial:
-        reason += " Even complete, unselected records of these variables would not help."
+        reason += " It would not help if these datasets were unselected, and each measured what the others do."
     return Answer(Verdict.IMPOSSIBLE, "Completeness of the district algorithm", reason)
 
 

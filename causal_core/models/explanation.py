@@ -79,7 +79,9 @@ class _Words:
             return f"no dataset measures {listed(unrecorded, 'or')}"
         if not self._holders:
             return f"no dataset has {listed(self._seen)} together"
-        needs = dict.fromkeys(map(self._first_need, self._holders))
+        needs = list(dict.fromkeys(map(self._first_need, self._holders)))
+        if len(needs) == 1 and len(self._diagram.indicators) == len(self.features) == len(self._selection) == 1:
+            needs = ["is free of it"] if needs[0].startswith("is free of") else needs
         which = "" if len(self._holders) == len(self._data) else f" with {listed(self._seen)}"
         return f"no {'single ' if len(needs) > 1 else ''}dataset{which} {listed(needs)}"
 
@@ -87,8 +89,7 @@ class _Words:
         """Something that a dataset of all the variables fails to do. If it did them all, it would hold the answer."""
         query = self._query
         if extra := [name for name in dataset.selected if name not in query.selected]:
-            plain = len(self._diagram.indicators) == 1 and len(self.features) == len(self._selection) == 1
-            return "is free of it" if plain else f"is free of {self._called(extra)}"
+            return f"is free of {self._called(extra)}"
         if missing := [name for name in query.selected if name not in dataset.selected]:
             return f"is limited to those selected by {listed(missing)}"
         if dataset.population is not None and self._diagram.differences[dataset.population]:

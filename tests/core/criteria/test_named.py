@@ -26,7 +26,7 @@ TEXTBOOK = {
     "treatment-dependent": ("Recovery from the selected sample", "P(Y | X, S = 1)"),
     "adjustment pair": (
         "Adjustment pair",
-        "Σ_{Z1, Z3, Z2} P(Y | X1, X2, Z1, Z3, Z2, S = 1) P(Z1, Z3 | Z2, S = 1) P(Z2)",
+        "Σ_{Z3, Z2, Z1} P(Y | X1, X2, Z3, Z2, Z1, S = 1) P(Z3, Z1 | Z2, S = 1) P(Z2)",
     ),
     "external data": ("Recovery with external data", "Σ_{W2, Z3} P(Y | X, W2, Z3, S = 1) P(W2, Z3 | X)"),
 }
