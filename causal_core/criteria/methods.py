@@ -15,7 +15,10 @@ class Method(Enum):
 
     READ = "Read from the data", "One dataset holds just what is asked."
     NO_EFFECT = "No causal path", "The treatment doesn't act on the outcome, so setting it changes nothing."
-    NO_EFFECT_WITHIN = "No effect within these levels", "There, setting the treatment says nothing about the outcome."
+    NO_EFFECT_WITHIN = (
+        "No effect within these levels",
+        "Within the levels asked about, setting the treatment makes no difference.",
+    )
     UNCONFOUNDED = "No confounding", "No back-door path is open, so the association is the effect."
     EXPERIMENT = "Randomised experiment", "The treatment was randomised, so the experiment shows its effect."
     SURROGATE = "Surrogate experiment", "Randomising other variables removes what stood in the way."
@@ -94,7 +97,7 @@ def method_of_reweighting(reader: Reader, found: Reweighting) -> Method:
     if source.joint.do:
         return Method.GENERALISED_TRIAL
     if all(part.source is source for part in found.weights):
-        return Method.ADJUSTMENT_IN_SAMPLE
+        return Method.ADJUSTMENT_IN_SAMPLE if do & ~idle_treatments(reader) else Method.IGNORABLE_SELECTION
     return Method.SELECTION_BACK_DOOR if back_door else Method.EXTERNAL_DATA
 
 

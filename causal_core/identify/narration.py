@@ -7,15 +7,15 @@ from causal_core.formula.tree import Formula, Term
 from causal_core.identify.calculus import Prob
 from causal_core.identify.proof import Move, Proof
 from causal_core.identify.rewriting import make_step, route
-from causal_core.identify.shortening import MAX_SYMBOLS, TooLongError
+from causal_core.identify.shortening import TooLongError
 from causal_core.steps import Rule, Step
+
+MAX_STEP_SYMBOLS = 500_000
+"""Mentions of a variable in all the steps. It bounds the time and memory that writing and printing them take."""
 
 
 def steps_of(proof: Proof, asked: Term) -> list[Step]:
-    """Each term is rewritten once, after every step that uses it. `asked` is the goal as the user wrote it.
-
-    It raises `TooLongError` past `MAX_SYMBOLS`, which bounds the time and memory that writing and printing take.
-    """
+    """Each term is rewritten once, after every step that uses it. `asked` is the goal as the user wrote it."""
     calculus, goal = proof.calculus, proof.problem.goal
     done: set[Prob] = set()
     steps: list[Step] = []
@@ -39,7 +39,7 @@ def steps_of(proof: Proof, asked: Term) -> list[Step]:
             move = _shortened(move, proof)
             rule, parts, result = move.rule, move.parts, proof.result(move, written)
         symbols += length(result).symbols
-        if symbols > MAX_SYMBOLS:
+        if symbols > MAX_STEP_SYMBOLS:
             raise TooLongError
         for part in reversed(parts):
             visit(part)

@@ -11,6 +11,8 @@ from causal_core.formula.tree import Formula, product, ratio, summed
 from causal_core.graph import NodeSet
 from causal_core.identify.calculus import Essence, Prob
 from causal_core.identify.problem import Problem
+from causal_core.limits import Deadline
+from causal_core.separation.listing import NO_DEADLINE, check_time
 from causal_core.steps import Rule
 
 
@@ -24,9 +26,13 @@ class Move(Struct, frozen=True, gc=False):
 
 
 class Proof:
-    """One move for each class of equal terms. A move is added after its parts, so none rests on itself."""
+    """One move for each class of equal terms. A move is added after its parts, so none rests on itself.
 
-    def __init__(self, problem: Problem) -> None:
+    Work on it raises `TimeoutError` past the deadline.
+    """
+
+    def __init__(self, problem: Problem, deadline: Deadline = NO_DEADLINE) -> None:
+        self._deadline = deadline
         self.problem = problem
         self.calculus = problem.calculus
         self._moves: dict[Essence, Move] = {}
@@ -50,6 +56,7 @@ class Proof:
 
     def settles(self, term: Prob) -> bool:
         """Whether the term is worked out already, or is now, because a dataset gives it outright."""
+        check_time(self._deadline)
         essence = self.calculus.essence(term)
         if essence in self._moves:
             return True

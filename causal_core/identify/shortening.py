@@ -21,14 +21,16 @@ from causal_core.identify.tracing import trace
 from causal_core.limits import Deadline
 
 MAX_FACTORS = 10_000
-MAX_SYMBOLS = 500_000
-"""Mentions of a variable, in a formula or in all the steps of a derivation."""
+MAX_SYMBOLS = 2_500_000
+"""Mentions of a variable in one formula."""
 
 _SHORT_ENOUGH = 3
 """Factors, as in the front-door formula."""
 _EFFORT = 250
 """Trials times variables. A count, not a time, so that the same study always gets the same formula."""
 _RETRACE_SECONDS = 0.001
+_GRACE_SECONDS = 1.0
+"""A formula that is found just before the deadline is still written down."""
 
 
 class Derivation(Struct, frozen=True):
@@ -73,10 +75,16 @@ class Shortener:
         return best
 
     def _better(self, best: Derivation, problem: Problem) -> Derivation:
+        try:
+            return min((*self._rivals(best, problem), best), key=lambda derivation: derivation.length)
+        except (TimeoutError, RecursionError):
+            return best
+
+    def _rivals(self, best: Derivation, problem: Problem) -> list[Derivation]:
         districts, goal, found = Districts(problem, self._deadline), problem.goal, []
         split = districts.plain_split(goal)
         if split is None and impossibility(problem, self._deadline):
-            return best
+            return []
         if split := split or districts.glued_split(goal):
             found = [self._derivation(problem, split)]
             if found[0].length.factors > _SHORT_ENOUGH:
@@ -85,10 +93,10 @@ class Shortener:
             saturation = Saturation.of(problem, problem.named)
             if saturation.reaches(goal, self._deadline):
                 found = [self._derivation(problem, saturation)]
-        return min((*found, best), key=lambda derivation: derivation.length)
+        return found
 
     def _derivation(self, problem: Problem, finding: Split | Saturation) -> Derivation:
-        proof = Proof(problem)
+        proof = Proof(problem, Deadline(self._deadline.at + _GRACE_SECONDS))
         if isinstance(finding, Split):
             finding.prove(proof)
         else:

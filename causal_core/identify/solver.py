@@ -145,6 +145,9 @@ class _Attempt:
             limits = f"{MAX_FACTORS:,} factors and {MAX_SYMBOLS:,} symbols"
             reason = f"A formula exists, but it is too large to write down (the limits are {limits})."
             return Answer(Verdict.UNDECIDED, "Search", reason)
+        except TimeoutError:
+            reason = f"A formula exists, but writing it down takes more than {self.budget.seconds:g} seconds."
+            return Answer(Verdict.UNDECIDED, "Search", reason)
         asked = Term.asked(self.study.query)
         formula = derivation.formula
         method, reason = _method_and_reason(derivation)

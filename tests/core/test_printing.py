@@ -33,3 +33,7 @@ def test_names_stay_text_in_latex():
 def test_the_librarys_first_example_runs():
     results = doctest.testmod(causal_core)
     assert (results.failed, results.attempted) == (0, 3)
+
+
+def test_a_primed_variable_is_not_mistaken_for_one_that_is_named_so():
+    assert to_text(product([Term(("X'",), given=("X",)), INNER])) == "P(X' | X) Σ_{X′′} P(Y | X′′, M) P(X′′)"

@@ -18,9 +18,11 @@ from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formula.printing import Spelling, Symbol, any_level_note, source_name, spell, to_text
 from causal_core.formula.shorthand import Shorthand, abbreviated, shorthand
+from causal_core.formula.simplify_measures import length
 from causal_core.formula.tree import Formula, Term
 
 _LONGEST_UNBROKEN = 22
+_MOST_SYMBOLS = 20_000
 
 Wrap: TypeAlias = Callable[[Term, h.Node], h.Node]
 
@@ -69,6 +71,8 @@ def where(short: Shorthand, lead: str = "where") -> h.Node:
 
 
 def _typeset(formula: Formula, names: Names, outer: Names, short: Shorthand, wrap: Wrap | None) -> h.Node:
+    if (size := length(formula)).symbols > _MOST_SYMBOLS:
+        return h.span(".muted")[f"A formula of {size.factors:,} factors, too long to show. Export has it as text."]
     body = spell(formula, _Html(names, dict(short), wrap), outer)
     described = {"role": "group" if wrap else "math", "aria-label": to_text(formula, names, outer)}
     return h.span(".formula", described, dir="ltr")[body]

@@ -289,3 +289,13 @@ def test_why_no_set_works(document, reason):
 def test_an_unfit_member_is_named(name, reason, path):
     flaw = judge_adjustment(sketch("U->X->M->Y->E M->D", latent=["U"]).study, [name]).flaw
     assert (flaw.reason[: len(reason)], flaw.blamed, str(flaw.path)) == (reason, (name,), path)
+
+
+@pytest.mark.parametrize(("links", "minimal"), [("X->Y W->Y X<->Y", [()]), ("X->Y W->Y W<->Y", [])])
+def test_a_trial_may_randomise_a_condition_if_setting_it_is_as_good_as_seeing_it(links, minimal):
+    query = {"outcomes": ["Y"], "do": ["X"], "given": ["W"]}
+    study = sketch(links, query=query, data=[{"measured": ["Y"], "do": ["X", "W"]}]).study
+    sets = AdjustmentSets(study)
+    assert list(sets.minimal()) == minimal
+    for names in minimal:
+        assert_right(study, sets.judge(names).formula)

@@ -86,3 +86,17 @@ def test_whenever_a_set_can_be_adjusted_for_a_named_criterion_answers():
         study = random_document(random.Random(seed), 6, plain=seed % 4 == 0).study
         if study.query.do and next(AdjustmentSets(study).minimal(), None) is not None:
             assert named_answer(study) is not None, seed
+
+
+@pytest.mark.parametrize(
+    ("links", "do", "given", "method", "start"),
+    [
+        ("X->Y W<->Y", ["X", "W"], [], "No confounding", "Setting W makes no difference here"),
+        ("Z->X->Y Z->Y W<->Y", ["X", "W"], [], "Back-door adjustment", "Setting W makes no difference here"),
+        ("Y->X->W X<->Y", ["X"], ["W"], "No effect within these levels", "Within the levels asked about"),
+    ],
+)
+def test_no_back_door_is_called_closed_for_a_confounded_treatment_with_no_effect(links, do, given, method, start):
+    answer = named_answer(sketch(links, query={"outcomes": ["Y"], "do": do, "given": given}).study)
+    assert answer.method == method
+    assert answer.reason.startswith(start)

@@ -220,3 +220,19 @@ def test_other_routes_use_other_variables_and_datasets():
 
 def test_an_unanswerable_question_has_no_other_routes():
     assert list(other_routes(sketch("X->Y X<->Y").study)) == []
+
+
+def test_an_outcome_that_is_only_sampled_on_is_not_said_to_be_absent_from_the_data():
+    study = sketch("X->Y", data=[{"measured": ["X"], "given": ["Y"]}]).study
+    answer = solve(study, counterexample="always")
+    assert answer.reason == "The datasets only fix Y by design, so none shows how common each level is."
+    assert refutes(study, *answer.counterexample.models)
+
+
+def test_replay_does_not_take_the_simplifiers_word(monkeypatch):
+    study = sketch(NAPKIN).study
+    wrong = Term(("Y",), given=("X",), data=0)
+    monkeypatch.setattr("causal_core.formula.simplify._Simplifier.simplified", lambda *_: wrong)
+    answer = solve(study)
+    assert answer.formula == wrong
+    assert "another value in a random model" in replay(study, answer).reason
