@@ -47,7 +47,7 @@ export function render({ model, el }) {
         root.dataset.mode = page.mode;
         part("announcement").textContent = page.announcement;
         canvas.setLocked(page.mode === "exercise");
-        document.title = page.title ? `${page.title} · Causal Canvas` : "Causal Canvas";
+        if (model.socket_url) document.title = page.title ? `${page.title} · Causal Canvas` : "Causal Canvas";
       }
       if (scene) canvas.show(scene);
       for (const [name, html] of Object.entries(regions)) morph(part(name), html);

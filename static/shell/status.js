@@ -2,7 +2,7 @@
 
 const OVERTAKEN_MILLISECONDS = 250;
 
-/** @typedef {{ connection: string, storage: string, pending: number, canUndo: boolean, canRedo: boolean }} Status */
+/** @typedef {import("static/session/session.js").Status} Status */
 
 /**
  * @param {HTMLElement} root
@@ -13,13 +13,14 @@ export function mountStatus(root, element, saveFile) {
   const text = element.appendChild(document.createElement("span"));
   const save = element.appendChild(document.createElement("button"));
   Object.assign(save, { className: "button link", textContent: "Download the file", hidden: true, onclick: saveFile });
-  /** @type {Status} */
-  let status = { connection: "connecting", storage: "saved", pending: 0, canUndo: false, canRedo: false };
+  /** @type {Partial<Status>} */
+  let status = {};
   let timer = 0;
 
   function refresh() {
     const verdict = /** @type {HTMLElement | null} */ (root.querySelector("[data-verdict]"));
-    if (verdict) verdict.dataset.verdict = root.hasAttribute("data-overtaken") ? "working" : verdict.dataset.answer;
+    const outdated = status.behind || root.hasAttribute("data-overtaken");
+    if (verdict) verdict.dataset.verdict = outdated ? "working" : verdict.dataset.answer;
     root.querySelector("#undo")?.toggleAttribute("disabled", !status.canUndo);
     root.querySelector("#redo")?.toggleAttribute("disabled", !status.canRedo);
   }
