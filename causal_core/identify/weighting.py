@@ -48,7 +48,7 @@ def weighted_split(districts: Districts) -> Split | None:
                 return None
             joint = _without(source, chance.indicators)
             if not chance.indicators & ~source.given and chance.weighs(joint, calculus):
-                unselected.setdefault(joint, Kernel(joint, proved=partial(_prove, chance, split, None)))
+                unselected.setdefault(joint, Kernel(joint, proved=partial(_prove, chance, split, joint, None)))
     if unselected:
         districts = districts.with_kernels(unselected.values())
         if found := districts.plain_split(goal):
@@ -58,7 +58,7 @@ def weighted_split(districts: Districts) -> Split | None:
         joint = _without(goal, chance.indicators).about(outcomes)
         applies = not chance.indicators & ~goal.given and chance.weighs(joint, calculus)
         if applies and (whole := districts.plain_split(joint)):
-            return Split(goal, goal, {goal: Kernel(goal, proved=partial(_prove, chance, split, whole))})
+            return Split(goal, goal, {goal: Kernel(goal, proved=partial(_prove, chance, split, joint, whole))})
     return None
 
 
@@ -81,9 +81,10 @@ def _without(term: Prob, indicators: NodeSet) -> Prob:
     return structs.replace(term, given=term.given & ~indicators)
 
 
-def _prove(chance: Chance, everyone: Split, whole: Split | None, term: Prob, proof: Proof) -> None:
-    """Work out a selected term from the unselected `whole`, or with none, an unselected one from its dataset."""
-    outcomes = term.outcomes | chance.everyone.outcomes & ~(term.do | term.given)
+def _prove(chance: Chance, everyone: Split, joint: Prob, whole: Split | None, term: Prob, proof: Proof) -> None:
+    """Work out a selected term from the unselected `joint`, or with no `whole` way to that, its marginal from data."""
+    # Whatever the weight depends on is summed out only after weighting, its strata and actions too.
+    outcomes = term.outcomes | joint.outcomes & (chance.everyone.outcomes | chance.everyone.do | chance.everyone.given)
     everyone.prove(proof)
     proof.settles(chance.sampled)
     if whole:

@@ -7,6 +7,7 @@ import htpy as h
 from causal_canvas.views import flags, paths, why
 from causal_canvas.views.context import LONGEST_SEARCH_SECONDS, Context
 from causal_canvas.views.formula import any_level, typeset
+from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import act, button, listed, working
 from causal_canvas.views.icons import icon
 from causal_canvas.views.state import OpenTab, Search
@@ -59,9 +60,9 @@ def card(context: Context, *, bare: bool = False) -> h.Element:
                     typeset(answer.formula, context.document, context.study.query.variables)
                 ],
                 any_level(answer.formula, context.document),
-                h.p(".muted.method")[answer.method],
+                h.p(".muted.method")[explained(answer.method)],
             ],
-            answer.verdict == Verdict.IMPOSSIBLE and h.p(".muted")[answer.reason],
+            answer.verdict == Verdict.IMPOSSIBLE and h.p(".muted")[explained(answer.reason)],
             not bare and _next_steps(context, answer),
         ],
     )

@@ -57,6 +57,21 @@ def test_weights_are_refused_where_selection_works_differently():
         assert solve(study).verdict == Verdict.IMPOSSIBLE
 
 
+def test_the_strata_of_a_weight_are_summed_out_only_after_weighting():
+    everything = ["E", "D", "C", "B", "A"]
+    data = [
+        {"measured": everything, "selected": ["S", "T"]},
+        {"measured": ["C", "B", "A"], "given": ["E", "D"], "selected": ["T"]},
+        {"measured": everything},
+    ]
+    query = {"outcomes": ["A"], "do": ["E"], "selected": ["S"]}
+    links = "T->C->B->A T->A E->B D->B D->A C->A"
+    study = sketch(links, selection={"S": ["E", "A"], "T": []}, data=data, query=query).study
+    answer = solve(study)
+    assert_right(study, answer.formula)
+    assert replay(study, answer)
+
+
 def test_a_weighting_must_be_rescaled():
     study = sketch("X->Y X<->Y", **SELECTED_TRIAL).study
     step = weighting_step(solve(study))
