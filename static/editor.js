@@ -38,7 +38,7 @@ export function render({ model, el }) {
     redo: () => session.redo(),
     pick: (name) => actions.pick(name),
   });
-  const spotlights = followSpotlights(root, canvas.spotlight);
+  const spotlights = followSpotlights(root, canvas.spotlight, canvas.closeIn);
 
   const session = openSession(model, {
     onFrame({ scene, page, ...regions }) {

@@ -22,6 +22,7 @@ from causal_core.study import Study
 
 # Rounding stays far under this, and a bias that has come down a long path stays over it.
 _SAME = 1e-13
+_SHARE_FOR_LISTING = 0.5
 
 
 class Assumption(Struct, frozen=True):
@@ -58,20 +59,24 @@ def doubting_assumptions(study: Study, answer: Answer, budget: Budget = DEFAULT_
     found: dict[Link, Assumption] = {}
     exact = True
     while waiting and not deadline.passed:
-        link = waiting.popleft()
-        doubted = with_link(study, link)
-        try:
-            breaks = not replay(doubted, answer).accepted and _is_wrong(formula, doubted)
-        except TooWideError:
-            breaks, exact = True, False
-        if breaks:
-            found[link] = Assumption(link)
-        if pace.due():
-            yield Assumptions(tuple(found.values()), len(waiting), exact)
-    for link, verdict in verdicts(list(found), lambda link: with_link(study, link), deadline):
-        found[link] = Assumption(link, verdict)
-        if pace.due():
-            yield Assumptions(tuple(found.values()), len(waiting), exact)
+        # A wide diagram has more absent links than there is time for, and those that are found deserve a verdict.
+        listing, fresh = Budget(deadline.remaining * _SHARE_FOR_LISTING).start(), []
+        while waiting and not listing.passed:
+            link = waiting.popleft()
+            doubted = with_link(study, link)
+            try:
+                breaks = not replay(doubted, answer).accepted and _is_wrong(formula, doubted)
+            except TooWideError:
+                breaks, exact = True, False
+            if breaks:
+                found[link] = Assumption(link)
+                fresh.append(link)
+            if pace.due():
+                yield Assumptions(tuple(found.values()), len(waiting), exact)
+        for link, verdict in verdicts(fresh, lambda link: with_link(study, link), deadline):
+            found[link] = Assumption(link, verdict)
+            if pace.due():
+                yield Assumptions(tuple(found.values()), len(waiting), exact)
     yield Assumptions(tuple(found.values()), len(waiting), exact)
 
 

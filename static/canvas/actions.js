@@ -19,6 +19,7 @@ import { linkKey } from "static/canvas/picture.js";
  * @property {(canvas: Canvas) => void} run
  */
 
+const FEW_NODES = 12;
 const ZOOM_STEP = 1.25;
 
 /** @type {(canvas: Canvas) => boolean} */
@@ -137,6 +138,14 @@ export const ACTIONS = [
   { label: "Undo", group: "history", keys: ["Mod+z"], run: ({ host }) => host.undo() },
   { label: "Redo", group: "history", keys: ["Mod+Shift+z", "Mod+y"], run: ({ host }) => host.redo() },
 
+  {
+    label: "Find a variable",
+    group: "view",
+    keys: ["/"],
+    icon: "find",
+    available: ({ board }) => board.picture.nodes.size > FEW_NODES,
+    run: ({ finder }) => finder.open(),
+  },
   { label: "Zoom out", group: "view", keys: ["-"], icon: "minus", run: ({ camera }) => camera.zoomBy(1 / ZOOM_STEP) },
   { label: "Actual size", group: "view", keys: ["0"], run: ({ camera }) => camera.zoomBy(1 / camera.zoom) },
   { label: "Zoom in", group: "view", keys: ["+", "="], icon: "plus", run: ({ camera }) => camera.zoomBy(ZOOM_STEP) },

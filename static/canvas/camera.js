@@ -90,9 +90,12 @@ export class Camera {
     this.pan(still[0] - x * this.zoom - this.x, still[1] - y * this.zoom - this.y);
   }
 
-  /** @param {Box | null} bounds */
-  fit(bounds) {
-    const { top, bottom, side, zoom } = this.framing;
+  /**
+   * @param {Box | null} bounds
+   * @param {number} zoom The most that it may be.
+   */
+  fit(bounds, zoom = this.framing.zoom) {
+    const { top, bottom, side } = this.framing;
     const across = bounds ? (this.width - 2 * side) / bounds.width : 1;
     const down = bounds ? (this.height - top - bottom) / bounds.height : 1;
     this.zoom = clamp(Math.min(across, down), LEAST_ZOOM, zoom);

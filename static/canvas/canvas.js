@@ -4,6 +4,8 @@ import { Board } from "static/canvas/board.js";
 import { Camera } from "static/canvas/camera.js";
 import { html, setAttributes, setText } from "static/canvas/dom.js";
 import { Drawing } from "static/canvas/drawing.js";
+import { finder } from "static/canvas/finding.js";
+import { around, grown } from "static/canvas/geometry.js";
 import { helpDialog } from "static/canvas/help.js";
 import { Keys } from "static/canvas/keys.js";
 import { magnificationAt, roomToGrow } from "static/canvas/magnifying.js";
@@ -17,6 +19,7 @@ import { TOOLS } from "static/canvas/tools.js";
 const GRID = 24;
 const FAR_ZOOM = 0.25;
 const SLIGHT_RESIZE = 40;
+const [READING_ZOOM, SURROUNDINGS] = [0.8, 40];
 
 /**
  * Fills `element`, which must be positioned and have a size.
@@ -35,6 +38,8 @@ export function mountCanvas(element, host) {
     setPicking: (picking) => canvas.setMode("picking", picking),
     /** While true, nothing can be drawn, though conditioning still works. @param {boolean} locked */
     setLocked: (locked) => canvas.setMode("locked", locked),
+    /** Zooms to some nodes, unless they can already be read. @param {string[]} names */
+    closeIn: (names) => canvas.closeIn(names),
     /** Another study is showing. */
     reset: () => canvas.reset(),
   };
@@ -64,6 +69,8 @@ export class Canvas {
     this.naming = new Naming(this.board, this.camera, this.drawing);
     /** @type {Pointer} */
     this.pointer = new Pointer(this);
+    /** @type {ReturnType<typeof finder>} */
+    this.finder = finder(this);
     new Keys(this);
     this.#bars = [new Toolbar(this, "tools", "Tools"), new SelectionBar(this), new Toolbar(this, "view", "View")];
     const [tools, ...bars] = this.#bars.map((bar) => bar.element);
@@ -78,6 +85,7 @@ export class Canvas {
       this.#hint,
       this.#description,
       help,
+      this.finder.element,
     );
     parent.append(this.element);
     new ResizeObserver(() => this.#resized()).observe(this.element);
@@ -116,6 +124,16 @@ export class Canvas {
     this.camera.fit(this.drawing.bounds());
     // Nodes that have grown take more room.
     if (magnificationAt(this.camera, this.#room) > 1) this.camera.fit(this.drawing.bounds());
+  }
+
+  /** @param {string[]} names */
+  closeIn(names) {
+    const { board, camera } = this;
+    const nodes = names.flatMap((name) => board.picture.nodes.get(name) ?? []);
+    const legible = camera.zoom * (nodes[0]?.scale ?? 1) >= READING_ZOOM * 0.75;
+    if (!nodes.length || (legible && nodes.every((node) => camera.shows(node)))) return;
+    camera.fit(grown(around(nodes), SURROUNDINGS), Math.max(camera.zoom, READING_ZOOM));
+    camera.fitted = false;
   }
 
   #resized() {

@@ -1,6 +1,8 @@
 // Carries out the actions that `views/html.py` writes into attributes.
 import { closest, isMeantFor, isTyping } from "static/shell/events.js";
 
+const TYPING_PAUSE_MILLISECONDS = 200;
+
 /**
  * @typedef {ReturnType<typeof import("static/session/session.js").openSession>} Session
  * @typedef {{ type: "edit" | "request" | "view" | "command", name: string, fields: any }} Action
@@ -45,15 +47,26 @@ export function listenForActions(root, session, toast, commands) {
 
   // One stretch of typing or sliding is one step of undo.
   let stretch = crypto.getRandomValues(new Uint32Array(1))[0];
+  /** @type {{ timer: number, send: () => void } | null} Typing in a text area, which waits for a pause. */
+  let held = null;
+  function sendHeld() {
+    clearTimeout(held?.timer);
+    held?.send();
+    held = null;
+  }
+  root.addEventListener("focusout", sendHeld);
   for (const type of ["input", "change"]) {
     root.addEventListener(type, (event) => {
       const input = /** @type {HTMLInputElement | null} */ (closest(event, "[data-bind]"));
       if (!input) return;
       const { live } = JSON.parse(input.dataset.bind ?? "");
-      if (live === (type === "input") && input.reportValidity()) {
-        runWith(input, "data-bind", inputValue(input), live ? `input ${stretch}` : undefined);
-      }
+      const merge = live ? `input ${stretch}` : undefined;
+      const send = () => runWith(input, "data-bind", inputValue(input), merge);
       if (type === "change") stretch += 1;
+      if (live !== (type === "input") || !input.reportValidity()) return;
+      if (!live || input.localName !== "textarea") return send();
+      clearTimeout(held?.timer);
+      held = { timer: setTimeout(sendHeld, TYPING_PAUSE_MILLISECONDS), send };
     });
   }
 

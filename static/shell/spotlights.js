@@ -6,8 +6,9 @@ const FLASH_MILLISECONDS = 3000;
 /**
  * @param {HTMLElement} root
  * @param {(spotlight: any) => void} show
+ * @param {(names: string[]) => void} closeIn
  */
-export function followSpotlights(root, show) {
+export function followSpotlights(root, show, closeIn) {
   /** @type {HTMLElement | null} */
   let pointed = null;
   /** @type {string | null} */
@@ -35,6 +36,15 @@ export function followSpotlights(root, show) {
   root.addEventListener("pointerover", (event) => point(closest(event, "[data-spot]")));
   root.addEventListener("focusin", (event) => point(closest(event, "[data-spot]")));
   root.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && point(null));
+
+  // On a large diagram a lit path is too small to read, so choosing it goes there.
+  /** @param {Event} event */
+  function visit(event) {
+    const item = closest(event, "[data-spot][tabindex]");
+    if (item && !closest(event, "button, .term")) closeIn(JSON.parse(item.dataset.spot ?? "").nodes ?? []);
+  }
+  root.addEventListener("click", visit);
+  root.addEventListener("keydown", (event) => event.key === "Enter" && visit(event));
 
   return {
     refresh,

@@ -19,7 +19,7 @@ from causal_core.formats.reading import Reading
 from causal_core.layout import placed
 
 MAX_TYPED_CHARACTERS = 50_000
-"""The text is read again at each keystroke, while other visitors wait."""
+"""The text is read again at each pause in the typing."""
 
 
 class SetText(Edit, frozen=True):

@@ -23,7 +23,7 @@ _NOTHING_FROM_OUTSIDE = "default-src 'none'; style-src 'unsafe-inline'; font-src
 def report_html(document: Document, budget: Budget = DEFAULT_BUDGET) -> str:
     """The verdict gets the `budget`, as in the editor. The further searches share as much again."""
     answer = solve(document.study, budget) if document.study.has_question else None
-    share = Budget(budget.seconds / 3, budget.megabytes)
+    share, most = (Budget(budget.seconds * part, budget.megabytes) for part in (1 / 6, 2 / 3))
     title = document.title or "Causal study"
     parts = {
         "Question": setting.question(document),
@@ -31,8 +31,8 @@ def report_html(document: Document, budget: Budget = DEFAULT_BUDGET) -> str:
         "Datasets": setting.datasets(document),
         "Verdict": answer and findings.verdict(document, answer),
         "Analysis": answer and findings.analysis(document, answer),
-        "Plans": answer and findings.plans(document, answer, share),
-        "Assumptions": assumptions.render(document, answer, share),
+        "Plans": answer and findings.plans(document, answer, most if answer.formula is None else share),
+        "Assumptions": assumptions.render(document, answer, most),
         "Testable implications": findings.implications(document, share),
         "Derivation": answer and findings.derivation(document, answer),
     }

@@ -105,7 +105,10 @@ class _Builder(Transformer[Token, Any]):
 
 _GRAMMARS = {
     graphviz: Grammar(
-        f"{_RULES}STRING: /{string}/", _Builder(), {"NAME": "If it is part of a name, put the name in double quotes."}
+        f"{_RULES}STRING: /{string}/",
+        _Builder(),
+        {"NAME": "If it is part of a name, put the name in double quotes."},
+        frozenset({"strict", "node", "edge", *_KINDS}),
     )
     for graphviz, string in _STRING.items()
 }

@@ -36,12 +36,14 @@ def refusal_at(token: Token, cause: str) -> StudyError:
 class Grammar:
     """`builder` turns rules into values. The terminals `NAME`, `LINK` and `HEADING` count against the limits.
 
-    `advice` says what to do when the terminal that is its key comes before a mistake.
+    `advice` says what to do when the terminal that is its key comes before a mistake. With `keywords`, every
+    other `NAME` that neither `=` nor `{` follows is a node, so the parser can stop at the very first one too many.
     """
 
     rules: str
     builder: Transformer[Token, Any]
     advice: Mapping[str, str] = field(default_factory=dict)
+    keywords: frozenset[str] | None = None
 
     @cached_property
     def _parser(self) -> Lark:
@@ -60,14 +62,14 @@ class Grammar:
                     counts[kind] += 1
                     if counts[kind] > _COUNTED[kind][0]:
                         raise refusal(token.line, _COUNTED[kind][1])
-                    if kind == "NAME":
-                        names.add(token.value.strip('"'))
-                        if len(names) > _MAX_WORDS:
-                            raise refusal(token.line, TOO_MANY_NODES)
                 elif token.value in _DEPTH:
                     opened = [*opened, token] if _DEPTH[token.value] > 0 else opened[:-1]
                     if len(opened) > MAX_NESTING:
                         raise refusal_at(token, TOO_DEEP)
+                if last and last.type == "NAME" and self._is_node(last, token):
+                    names.add(last.value.strip('"'))
+                    if len(names) > (MAX_NODES if self.keywords else _MAX_WORDS):
+                        raise refusal(last.line, TOO_MANY_NODES)
                 before, last = last, token
             return parser.feed_token(Token("$END", ""))
         except UnexpectedCharacters as error:
@@ -76,6 +78,9 @@ class Grammar:
             raise refusal(error.line, cause, error.column) from None
         except UnexpectedToken as error:
             raise self._unexpected(error.token, before if error.token is last else last, opened) from None
+
+    def _is_node(self, name: Token, following: Token) -> bool:
+        return not self.keywords or not (following.value in ("=", "{") or name.lower() in self.keywords)
 
     def _unexpected(self, token: Token, previous: Token | None, opened: list[Token]) -> StudyError:
         if previous and previous.type == "LINK":

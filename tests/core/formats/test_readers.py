@@ -274,3 +274,12 @@ def test_mangled_text_is_read_or_cleanly_refused():
             accepted += 1
     assert min(accepted, len(messages)) > 300
     assert all("\n" not in message and len(message.encode()) < 600 for message in messages)
+
+
+def test_model_code_may_have_as_many_nodes_as_the_limit_and_no_more():
+    def code(count):
+        return "strict digraph study {\nrankdir=LR\nnode [shape=box]\n" + "\n".join(f"v{n}" for n in range(count))
+
+    assert len(parse(code(2000) + "}").diagram.nodes) == 2000
+    with pytest.raises(StudyError, match="Line 2004: There are too many nodes"):
+        parse(code(2002) + " the rest is never read ]")
