@@ -41,6 +41,8 @@ def test_a_study_is_drawn_by_touch_alone(open_editor, tablet):
     fingers.tap(canvas.spot(0.25, 0.5), after=0.1)
     use_name.tap()
     canvas.button("Treatment").tap()
+    expect(canvas.button("Treatment")).to_have_attribute("aria-pressed", "true")
+    saved_study(tablet)  # The node is drawn anew when the server answers.
     handle = canvas.drawing.locator(".handle").bounding_box()
     fingers.drag(((handle["x"] + 7, handle["y"] + 7), canvas.spot(0.75, 0.5)))
     use_name.tap()

@@ -118,7 +118,7 @@ def test_present_mode_reveals_one_result_at_a_time(open_editor):
     press(page, "Present")
     expect(page.locator(".slide")).to_contain_text("to reveal")
     expect(page.locator("[data-path], .answer, [data-dataset], [role=tab]")).to_have_count(0)
-    for text in ("open biasing path", "Stone size", "Can be answered", "Step 1"):
+    for text in ("open biasing path", "Sets to adjust for", "Can be answered", "Step 1"):
         page.keyboard.press("ArrowRight")
         expect(page.locator(".slide")).to_contain_text(text)
     page.keyboard.press("Escape")
