@@ -25,10 +25,11 @@ import { freeSpot } from "static/canvas/picture.js";
  */
 
 const BESIDE = 120;
+const INVITATION = "Start drawing, or bring a diagram: paste DAGitty code, or drop a file here.";
 
 /** @type {Behaviour} */
 const select = {
-  hint: () => "",
+  hint: ({ board, naming }) => (board.picture.nodes.size || naming.isOpen || board.locked ? "" : INVITATION),
   click({ board, host }, { node, link, adding }) {
     const item = link !== undefined ? { link } : node && { node: node.name };
     if (board.picking && node) host.pick(node.name);

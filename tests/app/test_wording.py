@@ -1,11 +1,15 @@
 import re
 
 import htpy as h
+from markupsafe import Markup, escape
 
+from causal_canvas.edits.datasets import SwitchDataset
+from causal_canvas.views import frame
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import EXPLANATIONS, explained
 from causal_core import solve
 from causal_core.formats.files import parse
+from tests.support.analyses import AtOnce
 
 
 def shown(node):
@@ -25,3 +29,16 @@ def test_a_long_adjustment_set_is_written_once():
     document = parse(f"{covariates} -> X, Y\nX -> Y\ntreatment: X\noutcome: Y")
     text = shown(typeset(solve(document.study).formula, document))
     assert text == f"∑Z P(Y | X, Z) × P(Z)where Z stands for these 4: {covariates}"
+
+
+def test_an_arrow_between_right_to_left_names_keeps_its_direction_and_typed_text_is_untouched():
+    document = parse("עישון -> טיפול, לחץ\nטיפול -> לחץ\ntreatment: טיפול\noutcome: לחץ")
+    typed = "עישון → לחץ ->"
+    drawn = frame.render(document, {"TextPane": {"shown": True}, "TypedText": {"text": typed}}, AtOnce())
+    assert "טיפול\u200e ← עישון\u200e → לחץ" in shown(Markup(drawn["verdict"]))
+    assert f">\n{escape(typed)}</textarea>" in drawn["text"]
+
+
+def test_a_study_with_every_dataset_off_says_so():
+    document = SwitchDataset(0, False).apply(parse("X -> Y\noutcome: Y"))
+    assert "Every dataset is switched off" in frame.render(document, {}, AtOnce())["verdict"]

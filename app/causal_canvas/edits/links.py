@@ -9,6 +9,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from causal_canvas.direction import in_order
 from causal_canvas.edits import DeclinedError, Edit
 from causal_canvas.edits.references import moved_detail, turned_detail
 from causal_canvas.spotlight import Spotlight
@@ -112,4 +113,4 @@ def _declined_cycle(error: CycleError, drawn: Collection[Link]) -> DeclinedError
     cycle = [Link.arrow(*pair) for pair in pairwise(error.cycle)]
     ghosts = tuple(link for link in cycle if link not in drawn)
     spotlight = Spotlight(error.cycle[:-1], tuple(cycle), ghosts=ghosts, caption="This arrow would close a cycle")
-    return DeclinedError(f"That arrow wasn't drawn. {error}", spotlight)
+    return DeclinedError(in_order(f"That arrow wasn't drawn. {error}"), spotlight)

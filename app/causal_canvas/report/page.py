@@ -9,6 +9,7 @@ from importlib.metadata import version
 import htpy as h
 from markupsafe import Markup
 
+from causal_canvas.direction import html_in_order
 from causal_canvas.report import assumptions, findings, setting
 from causal_canvas.server.static_files import STATIC
 from causal_core.document import Document
@@ -50,7 +51,9 @@ def report_html(document: Document, budget: Budget = DEFAULT_BUDGET) -> str:
             h.main[[h.section(".part")[h.h2[heading], body] for heading, body in parts.items() if body]],
         ],
     ]
-    return "".join(page.iter_chunks())  # Plain text: `str` would give `Markup`, which messages can't hold.
+    return html_in_order(
+        "".join(page.iter_chunks())
+    )  # Plain text: `str` would give `Markup`, which messages can't hold.
 
 
 def _styles() -> str:

@@ -1,4 +1,4 @@
-"""Warnings about S-nodes that are drawn but can't be doing what the user meant."""
+"""Warnings about a study with no data, and S-nodes that are drawn but can't be doing what the user meant."""
 
 from __future__ import annotations
 
@@ -7,17 +7,22 @@ from collections.abc import Iterator
 import htpy as h
 
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views.html import spot
+from causal_canvas.views.html import Attributes, spot
 from causal_canvas.views.icons import icon
 from causal_core.document import Document
 from causal_core.study import Study
 
 
 def render(document: Document) -> h.Node:
-    return [
-        h.p(".card.warn.flag", spot(Spotlight((node,))))[icon("warning"), h.span[text]]
-        for node, text in idle_s_nodes(document.study)
-    ]
+    study = document.study
+    if study.has_question and not study.datasets:
+        lack = "Every dataset is switched off. Switch one on" if study.data else "There is no dataset. Add one"
+        return _flag(f"{lack}, under “Data you have”.")
+    return [_flag(text, spot(Spotlight((node,)))) for node, text in idle_s_nodes(study)]
+
+
+def _flag(text: str, *attributes: Attributes) -> h.Node:
+    return h.p(".card.warn.flag", *attributes)[icon("warning"), h.span[text]]
 
 
 def idle_s_nodes(study: Study) -> Iterator[tuple[str, str]]:

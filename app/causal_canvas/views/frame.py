@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import htpy as h
 
 from causal_canvas.analyses import Analyses
+from causal_canvas.direction import html_in_order
 from causal_canvas.scene import scene
 from causal_canvas.views import cards, dialogs, exercise, lesson, overlays, present, question, tabs, top_bar, verdict
 from causal_canvas.views.context import Context
@@ -39,7 +40,7 @@ def render(document: Document, view_state: Mapping[str, Any], analyses: Analyses
             "mode": page.mode,
             "announcement": verdict.announcement(context) if page.mode == "edit" else "",
         },
-        **{name: str(h.fragment[page.regions.get(name)]) for name in REGIONS},
+        **{name: html_in_order(str(h.fragment[page.regions.get(name)])) for name in REGIONS},
     }
 
 

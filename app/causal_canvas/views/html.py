@@ -9,7 +9,9 @@ from typing import Any, Literal, ParamSpec, TypeAlias, cast
 import htpy as h
 import msgspec
 from markupsafe import Markup
+from msgspec import structs
 
+from causal_canvas.direction import in_order
 from causal_canvas.edits import Edit
 from causal_canvas.requests import Request
 from causal_canvas.spotlight import Spotlight
@@ -52,7 +54,8 @@ def pick(action: Edit | ViewState, field: str) -> Attributes:
 
 def spot(spotlight: Spotlight, *, pinned: bool = False) -> Attributes:
     """Lights the canvas while the element is pointed at or focused, or if `pinned`, while it is on the page."""
-    return {"data-pinned" if pinned else "data-spot": _json(spotlight)}
+    shown = structs.replace(spotlight, caption=in_order(spotlight.caption))
+    return {"data-pinned" if pinned else "data-spot": _json(shown)}
 
 
 def describe(action: Action) -> dict[str, Any]:

@@ -1,0 +1,24 @@
+"""Keeping arrows true between right-to-left names.
+
+A browser lays a run of such names out from right to left, but doesn't turn the arrows between them, so a cause would
+pass for an effect. A left-to-right mark before each sign ends the run.
+"""
+
+from __future__ import annotations
+
+import re
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
+_SIGN = re.compile("(?= [→←↔⊥|] )")
+_TEXT_BETWEEN_TAGS = re.compile("(?<=>)[^<]++(?!</textarea>)")
+
+
+def in_order(text: str) -> str:
+    return _SIGN.sub("\u200e", text) if _RIGHT_TO_LEFT.search(text) else text
+
+
+def html_in_order(html: str) -> str:
+    """Attributes and text areas are left alone, since what they hold comes back in edits."""
+    if not _RIGHT_TO_LEFT.search(html):
+        return html
+    return _TEXT_BETWEEN_TAGS.sub(lambda text: in_order(text[0]), html)
