@@ -7,7 +7,7 @@ from statistics import median, quantiles
 from time import process_time
 
 from causal_canvas.examples import example, example_files
-from causal_canvas.views.numbers_charts import estimates
+from causal_canvas.views.numbers.estimate_chart import estimates
 from causal_core.formats.files import load_all
 from causal_core.identify.solver import solve
 from causal_core.identify.verdicts import is_derivable

@@ -14,9 +14,10 @@ from causal_canvas.edits.numbers import ResetStrengths, SetSampleSize, SetStreng
 from causal_canvas.examples import example, example_files
 from causal_canvas.messages import decode
 from causal_canvas.requests.numbers import DownloadSample
-from causal_canvas.views import counterexample, numbers
+from causal_canvas.views import numbers
 from causal_canvas.views.context import Context
-from causal_canvas.views.numbers_charts import estimates
+from causal_canvas.views.numbers.estimate_chart import estimates
+from causal_canvas.views.why import counterexample
 from causal_core.diagram import Link
 from causal_core.errors import StudyError
 from causal_core.formats.study_file import from_json, to_json

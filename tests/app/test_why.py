@@ -8,7 +8,7 @@ import pytest
 
 from causal_canvas.views import implications, why
 from causal_canvas.views.context import Context
-from causal_canvas.views.derivation import printed_steps
+from causal_canvas.views.why.derivation import printed_steps
 from causal_core.identify.solver import solve
 from tests.support.analyses import AtOnce
 from tests.support.figures import FIGURES

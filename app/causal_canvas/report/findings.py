@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import htpy as h
 
 from causal_canvas.report.setting import table
-from causal_canvas.views.derivation import printed_steps
 from causal_canvas.views.design.analysis import instructions
 from causal_canvas.views.formula import any_level, typeset
+from causal_canvas.views.why.derivation import printed_steps
 from causal_core.annotations import NodeDetail
 from causal_core.answer import Answer, Verdict
 from causal_core.data import Dataset

@@ -8,9 +8,9 @@ from dataclasses import replace
 import htpy as h
 from markupsafe import Markup
 
-from causal_canvas.views.cards import describe
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import dataset_colour
+from causal_canvas.views.study.cards import describe
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formats.svg import to_svg

@@ -10,9 +10,11 @@ import htpy as h
 from causal_canvas.analyses import Analyses
 from causal_canvas.direction import html_in_order
 from causal_canvas.scene import scene
-from causal_canvas.views import cards, dialogs, exercise, lesson, overlays, present, question, tabs, top_bar, verdict
+from causal_canvas.views import dialogs, overlays, tabs, top_bar, verdict
 from causal_canvas.views.context import Context
 from causal_canvas.views.state import LeftPanel, Marking, Presenting, TextPane
+from causal_canvas.views.study import cards, question
+from causal_canvas.views.teaching import exercise, lesson, present
 from causal_core.annotations import Task
 from causal_core.document import Document
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import htpy as h
 
-from causal_canvas.views import by_hand, design, implications, numbers, paths, why
+from causal_canvas.views import design, implications, numbers, paths, why
 from causal_canvas.views.context import Context, View
 from causal_canvas.views.html import act, remembered, toggle
 from causal_canvas.views.state import OpenTab, Tab
+from causal_canvas.views.teaching import by_hand
 
 _TABS: dict[Tab, str] = {
     "paths": "Paths",

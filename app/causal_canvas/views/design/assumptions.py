@@ -48,7 +48,7 @@ def render(context: Context) -> h.Node:
 
 
 def _group(context: Context, groups: dict[Verdict, tuple[Link, ...]], state: Doubted, searching: bool) -> h.Node:
-    consequences = CONSEQUENCES | ({Verdict.UNDECIDED: _WAITING} if searching else {})
+    consequences = dict(CONSEQUENCES) | ({Verdict.UNDECIDED: _WAITING} if searching else {})
     verdict = state.group or Verdict.UNDECIDED
     links, consequence = groups[verdict], consequences[verdict]
     opened = state.link if state.link in links else None

@@ -9,10 +9,10 @@ import htpy as h
 from causal_canvas.edits.datasets import SwitchDataset
 from causal_canvas.edits.usual_designs import DESIGNS, AddDataset, missing_for
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views import card_editor
 from causal_canvas.views.html import act, button, chips, dataset_colour, listed, remembered, section, spot
 from causal_canvas.views.icons import icon
 from causal_canvas.views.state import Marking
+from causal_canvas.views.study import card_editor
 from causal_core.annotations import Card
 from causal_core.diagram import Names
 from causal_core.document import Document

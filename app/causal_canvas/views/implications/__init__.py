@@ -9,10 +9,10 @@ import htpy as h
 from msgspec import Meta, structs
 
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views import derived_graphs
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, bind, button, field, section, spot, tick, working
+from causal_canvas.views.implications import derived_graphs
 from causal_core.data import Dataset
 from causal_core.diagram import Diagram
 from causal_core.limits import DEFAULT_BUDGET

@@ -9,7 +9,7 @@ from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.charts import number
 from causal_canvas.views.context import Context, Selection
 from causal_canvas.views.html import act, bind, button, section, spot, working
-from causal_canvas.views.numbers_estimates import live_chart
+from causal_canvas.views.numbers.bias import live_chart
 from causal_core.diagram import Diagram, Link
 from causal_core.models.strengths import chosen_strengths, default_strengths
 

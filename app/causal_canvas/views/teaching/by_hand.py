@@ -8,11 +8,11 @@ import htpy as h
 from msgspec import structs
 
 from causal_canvas.views.context import Context, ViewState
-from causal_canvas.views.derivation import step_spotlight
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term as explained
 from causal_canvas.views.html import act, button, spot, toggle, working
 from causal_canvas.views.icons import icon
+from causal_canvas.views.why.derivation import step_spotlight
 from causal_core.formula.printing import to_text
 from causal_core.formula.tree import Term, terms
 from causal_core.identify.explaining import explain

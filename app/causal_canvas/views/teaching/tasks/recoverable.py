@@ -8,7 +8,7 @@ from causal_canvas.views import why
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import toggle, working
-from causal_canvas.views.tasks import mark
+from causal_canvas.views.teaching.tasks import mark
 from causal_core.answer import Verdict
 
 

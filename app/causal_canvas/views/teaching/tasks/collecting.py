@@ -8,11 +8,11 @@ import htpy as h
 from msgspec import structs
 
 from causal_canvas.edits.datasets import written_cards
-from causal_canvas.views import counterexample
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, toggle, working
-from causal_canvas.views.tasks import mark
+from causal_canvas.views.teaching.tasks import mark
+from causal_canvas.views.why import counterexample
 from causal_core.annotations import Card, NodeDetail
 from causal_core.answer import Verdict
 from causal_core.diagram import Names

@@ -22,7 +22,7 @@ Values: TypeAlias = Mapping[str, Mapping[str, Any]]
 
 def chart(name: str, layout: Layout, values: Values | None, height: int, description: str) -> h.Element:
     """While `values` is None, the chart keeps its last ones, faded."""
-    from causal_canvas.views.chart_layouts import layout_item  # Workers import views too, and can do without Bokeh.
+    from causal_canvas.views.charts.layouts import layout_item  # Workers import views too, and can do without Bokeh.
 
     attributes = {
         "data-chart": layout_item(layout),

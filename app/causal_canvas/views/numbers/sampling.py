@@ -11,8 +11,8 @@ from causal_canvas.views.charts import assignments, number
 from causal_canvas.views.context import Context
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, bind, button, section
-from causal_canvas.views.numbers_charts import Estimate
-from causal_canvas.views.numbers_estimates import heading, live_chart
+from causal_canvas.views.numbers.bias import heading, live_chart
+from causal_canvas.views.numbers.estimate_chart import Estimate
 from causal_core.annotations import MAX_SAMPLE_SIZE
 from causal_core.models.sampling import REPEATS, Spread
 

@@ -16,7 +16,7 @@ from causal_canvas.views.context import Context
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, button, chips, listed, remembered, section, spot, toggle
-from causal_canvas.views.paths_parts import SEARCH_SECONDS, Slots, capped, disclosure, list_footer, slot_row
+from causal_canvas.views.paths.parts import SEARCH_SECONDS, Slots, capped, disclosure, list_footer, slot_row
 from causal_core.answer import Verdict
 from causal_core.criteria.adjustment import Adjustment
 from causal_core.criteria.adjustment_flaws import Flaw

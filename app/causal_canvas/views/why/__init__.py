@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import htpy as h
 
-from causal_canvas.views import checklists, counterexample, instruments, odds_ratio, recoverable, routes
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import working
+from causal_canvas.views.why import checklists, counterexample, instruments, odds_ratio, recoverable, routes
 
 
 def render(context: Context) -> h.Node:

@@ -11,10 +11,10 @@ from causal_canvas.analyses import Result
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.charts import chart
 from causal_canvas.views.context import Context, ViewState
-from causal_canvas.views.counterexample_charts import HEIGHT, Comparison, Exhibit, exhibit
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, button, section, spot, working
+from causal_canvas.views.why.counterexample_charts import HEIGHT, Comparison, Exhibit, exhibit
 from causal_core.answer import Verdict
 from causal_core.diagram import Diagram
 from causal_core.limits import DEFAULT_BUDGET, Budget

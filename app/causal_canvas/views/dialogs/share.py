@@ -8,8 +8,8 @@ from msgspec import structs
 
 from causal_canvas.requests.teaching import DownloadExercise, TryExercise, as_exercise
 from causal_canvas.views.context import Context, ViewState
-from causal_canvas.views.exercise import SELF_STUDY, TASKS
 from causal_canvas.views.html import act, bind, button, field, section, toggle, working
+from causal_canvas.views.teaching.exercise import SELF_STUDY, TASKS
 from causal_core.annotations import Task
 from causal_core.answer import Verdict
 from causal_core.document import Document

@@ -10,8 +10,8 @@ from causal_canvas.views.chooser import chooser
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, listed, working
-from causal_canvas.views.paths_sets import flaw_spotlight
-from causal_canvas.views.tasks import mark
+from causal_canvas.views.paths.blocking_sets import flaw_spotlight
+from causal_canvas.views.teaching.tasks import mark
 from causal_core.criteria.adjustment import Adjustment, judge_adjustment
 from causal_core.criteria.adjustment_flaws import Flaw
 from causal_core.criteria.adjustment_sets import AdjustmentSets

@@ -11,8 +11,8 @@ from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, button, chips, listed, spot, working
-from causal_canvas.views.paths_lists import path_card
-from causal_canvas.views.paths_parts import FEW, Slots, capped, disclosure, list_footer, slot_row
+from causal_canvas.views.paths.parts import FEW, Slots, capped, disclosure, list_footer, slot_row
+from causal_canvas.views.paths.path_lists import path_card
 from causal_core.diagram import Diagram, Names
 from causal_core.separation.listing import End, limited, split
 from causal_core.separation.separators import Separation, d_separation, minimal_separators

@@ -7,10 +7,10 @@ from msgspec import structs
 
 from causal_canvas.edits.practice import ReplaceExercise
 from causal_canvas.requests.teaching import ExploreExercise
-from causal_canvas.views import by_hand
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import act, button
-from causal_canvas.views.tasks import blocking, collecting, recoverable
+from causal_canvas.views.teaching import by_hand
+from causal_canvas.views.teaching.tasks import blocking, collecting, recoverable
 from causal_core.annotations import Practice, Task
 from causal_core.formats.study_file import to_study_file
 from causal_core.teaching.practice import practice_exercise

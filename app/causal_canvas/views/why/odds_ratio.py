@@ -5,11 +5,11 @@ from __future__ import annotations
 import htpy as h
 
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views.asides import aside, is_unanswered
 from causal_canvas.views.context import Context
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import section, spot
+from causal_canvas.views.why.asides import aside, is_unanswered
 from causal_core.criteria.odds_ratio import OddsRatio, biased_samples, is_sampled_by_outcome, odds_ratio
 from causal_core.document import Document
 from causal_core.words import listed

@@ -5,11 +5,11 @@ from __future__ import annotations
 import htpy as h
 
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views import paths_lists, paths_sets, paths_tester
 from causal_canvas.views.context import Context
 from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import listed, remembered, spot, working
 from causal_canvas.views.icons import icon
+from causal_canvas.views.paths import blocking_sets, path_lists, tester
 from causal_core.criteria.adjustment import Adjustment, judge_adjustment
 from causal_core.criteria.adjustment_words import describe_data
 from causal_core.data import Query
@@ -20,11 +20,11 @@ _LOOKS = {"enough": "yes", "lacking": "unknown", "flawed": "no"}
 
 def render(context: Context) -> h.Node:
     if context.study.has_question:
-        trouble, harmless = paths_lists.sections(context)
-        body = [trouble, paths_sets.render(context), harmless]
+        trouble, harmless = path_lists.sections(context)
+        body = [trouble, blocking_sets.render(context), harmless]
     else:
         body = [h.p(".muted")["Choose a treatment and an outcome to see the paths between them, and what blocks them."]]
-    return h.div(".paths")[body, paths_tester.render(context)]
+    return h.div(".paths")[body, tester.render(context)]
 
 
 def conditioned_line(context: Context) -> h.Node:
@@ -45,7 +45,7 @@ def _line(adjustment: Adjustment, query: Query, dataset_names: Names) -> h.Node:
     flaw = adjustment.flaw
     state = "flawed" if flaw else "enough" if adjustment.works else "lacking"
     detail = flaw.reason if flaw else describe_data(adjustment, query, dataset_names)
-    shown = paths_sets.flaw_spotlight(flaw) if flaw else Spotlight(adjustment.variables)
+    shown = blocking_sets.flaw_spotlight(flaw) if flaw else Spotlight(adjustment.variables)
     pointing = {**spot(shown), "tabindex": 0} if shown.nodes else {}
     return h.div(".conditioned-line", {"data-adjustment": state}, pointing)[
         icon(_LOOKS[state]), h.p[h.strong[_headline(adjustment)], " ", h.span(".muted")[explained(detail)]]

@@ -13,7 +13,7 @@ from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.glossary import explained, term
 from causal_canvas.views.html import listed, remembered, section, spot, working
-from causal_canvas.views.paths_parts import FEW, capped, list_footer
+from causal_canvas.views.paths.parts import FEW, capped, list_footer
 from causal_core.diagram import Names
 from causal_core.separation.listing import End, limited, split
 from causal_core.separation.path_lists import blocked_paths, open_paths

@@ -8,12 +8,13 @@ from itertools import islice
 import htpy as h
 
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views import counterexample, overlays, paths, verdict
+from causal_canvas.views import overlays, paths, verdict
 from causal_canvas.views.context import Context, View
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, chips, spot, working
 from causal_canvas.views.icons import icon_button
 from causal_canvas.views.state import Presenting
+from causal_canvas.views.why import counterexample
 from causal_core.answer import Verdict
 from causal_core.criteria.adjustment_sets import AdjustmentSets
 from causal_core.diagram import Names

@@ -10,7 +10,14 @@ from causal_canvas.analyses import Result
 from causal_canvas.views.charts import chart, measure, number
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import listed
-from causal_canvas.views.numbers_charts import LABELS, Estimate, Estimates, chart_height, chart_values, estimates
+from causal_canvas.views.numbers.estimate_chart import (
+    LABELS,
+    Estimate,
+    Estimates,
+    chart_height,
+    chart_values,
+    estimates,
+)
 from causal_core.answer import Verdict
 from causal_core.models.estimators import Estimator, covering, estimators_for
 from causal_core.models.strengths import chosen_strengths

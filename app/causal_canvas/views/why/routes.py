@@ -11,10 +11,10 @@ from msgspec import Meta, structs
 
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.copying import copy_derivation, copy_formula
-from causal_canvas.views.derivation import explanation, letters, step_spotlight, step_summary
 from causal_canvas.views.formula import any_level, shorthand_in, typeset
 from causal_canvas.views.glossary import explained, term
 from causal_canvas.views.html import act, button, section, spot, working
+from causal_canvas.views.why.derivation import explanation, letters, step_spotlight, step_summary
 from causal_core.answer import Answer
 from causal_core.formula.shorthand import Shorthand
 from causal_core.formula.tree import Term, terms

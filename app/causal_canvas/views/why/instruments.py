@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 import htpy as h
 
 from causal_canvas.spotlight import Spotlight
-from causal_canvas.views.asides import aside, is_unanswered
 from causal_canvas.views.context import Context
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import section, spot
+from causal_canvas.views.why.asides import aside, is_unanswered
 from causal_core.criteria.instruments import EXTRA_ASSUMPTION, Instrument, instruments
 from causal_core.document import Document
 from causal_core.separation.listing import End, limited, split

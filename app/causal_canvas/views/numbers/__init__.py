@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 
 import htpy as h
 
-from causal_canvas.views import numbers_estimates, numbers_sampling, numbers_strengths, numbers_units
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.html import act, button
+from causal_canvas.views.numbers import bias, sampling, strengths, units
 
 Part: TypeAlias = Literal["estimates", "strengths", "sampling", "units"]
 
@@ -30,10 +30,10 @@ def render(context: Context) -> h.Node:
         for key, label in _PARTS.items()
     ]
     bodies = {
-        "estimates": numbers_estimates.render,
-        "strengths": numbers_strengths.render,
-        "sampling": numbers_sampling.render,
-        "units": numbers_units.render,
+        "estimates": bias.render,
+        "strengths": strengths.render,
+        "sampling": sampling.render,
+        "units": units.render,
     }
     return h.div(".numbers.stack")[
         h.div(".segmented", {"aria-label": "Numbers"}, role="group")[switches], bodies[part](context)

@@ -1,0 +1,1 @@
+"""Where the study is stated: the question, the dataset cards, and all of it as text."""

@@ -1,0 +1,1 @@
+"""Lessons, exercises, do-calculus by hand and present mode."""
