@@ -17,7 +17,9 @@ export function finder(canvas) {
     const wanted = input.value.trim().toLocaleLowerCase();
     const place = (/** @type {string} */ name) => name.toLocaleLowerCase().indexOf(wanted);
     const names = [...canvas.board.picture.nodes.keys()].filter((name) => place(name) >= 0);
-    names.sort((one, other) => place(one) - place(other) || one.localeCompare(other));
+    /** The start of a name is the best match, and the start of a word the next. @param {string} name */
+    const rank = (name) => (place(name) ? 2 - Number(name[place(name) - 1] === " ") : 0);
+    names.sort((one, other) => rank(one) - rank(other) || one.localeCompare(other));
     const buttons = names.slice(0, MOST_MATCHES).map((name) => {
       const button = html("button", { type: "button", dir: "auto" }, name);
       button.addEventListener("click", () => goTo(name));

@@ -25,7 +25,7 @@ import { freeSpot } from "static/canvas/picture.js";
  */
 
 const BESIDE = 120;
-const INVITATION = "Start drawing, or bring a diagram: paste DAGitty code, or drop a file here.";
+const INVITATION = "Draw here, paste DAGitty code, or drop a file.";
 
 /** @type {Behaviour} */
 const select = {

@@ -15,11 +15,12 @@ const SKELETON = `
   <div class="board">
     <div data-part="lesson" tabindex="0"></div>
     <div data-part="strip"></div>
+    <button type="button" class="button primary skip">Skip the diagram</button>
     <div data-part="canvas"></div>
     <div data-part="legend"></div>
   </div>
 </main>
-<aside class="right" aria-label="Answers">
+<aside class="right" aria-label="Answers" tabindex="-1">
   <div data-part="verdict"></div>
   <div data-part="tabs"></div>
   <div data-part="announcement" class="visually-hidden" role="status"></div>
@@ -33,6 +34,9 @@ export function buildLayout() {
   root.className = "editor";
   root.dataset.mode = "edit";
   root.innerHTML = SKELETON;
+  // Each node and link is a stop for the Tab key.
+  const answers = /** @type {HTMLElement} */ (root.querySelector(".right"));
+  root.querySelector(".skip")?.addEventListener("click", () => answers.focus());
   const parts = new Map(
     [...root.querySelectorAll("[data-part]")].map((part) => [part.getAttribute("data-part"), part]),
   );

@@ -51,6 +51,14 @@ def test_the_left_panel_folds_away_and_comes_back(page):
     expect(page.locator(".left")).to_be_visible()
 
 
+@pytest.mark.usefixtures("canvas")
+def test_the_keyboard_skips_the_diagram_and_moves_along_the_tabs(page):
+    page.get_by_role("button", name="Skip the diagram").press("Enter")
+    expect(page.get_by_role("complementary", name="Answers")).to_be_focused()
+    page.get_by_role("tab", name="Paths").press("ArrowRight")
+    expect(page.get_by_role("tab", name="Why")).to_have_attribute("aria-selected", "true")
+
+
 def test_a_drag_that_is_held_at_the_edge_pans_the_view(page, open_editor):
     open_editor(triangle())
     canvas = Canvas(page)
