@@ -167,6 +167,10 @@ class Scheduler:
         self._watch = None
         for worker, run in tuple(self._running.items()):
             self._inspect(worker, run)
+        slow = [worker for worker, run in self._running.items() if run.job.slow]
+        if len(slow) > _CORES:
+            for worker in slow:
+                worker.run_only_when_idle()
         self._relieve_memory()
         self._dispatch()
 

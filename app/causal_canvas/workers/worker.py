@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import multiprocessing
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -64,6 +65,12 @@ class Worker:
         with suppress(psutil.Error):
             if self._process:
                 self._process.nice(_LOW_PRIORITY)
+
+    def run_only_when_idle(self) -> None:
+        """Linux takes a core with low-priority work for a busy one, and crowds all that is urgent onto another."""
+        if sys.platform == "linux" and self._process:
+            with suppress(OSError):
+                os.sched_setscheduler(self._process.pid, os.SCHED_IDLE, os.sched_param(0))
 
     def end(self) -> None:
         self._orders.put(None)
