@@ -63,7 +63,7 @@ def caveat(document: Document, to: str) -> str:
     """What this study loses in the format, in a sentence or two; empty if it loses nothing."""
     chosen, diagram = FORMATS[to], document.diagram
     lost = [part for part in _parts_of(document) if part in chosen.lacks] if chosen.lacks else []
-    sentences = [f"{chosen.title} can't hold {listed(lost, 'or')}."] if lost else []
+    sentences = [f"{chosen.title} can’t hold {listed(lost, 'or')}."] if lost else []
     if "dagitty" in to and (reserved := [f"“{name}”" for name in changed_names(diagram.order)]):
         sentences.append(f"DAGitty forbids the name {listed(reserved)}, so a number is added to it.")
     if to == "tikz" and beyond_pdflatex(with_symbols("".join(diagram.nodes))):

@@ -76,7 +76,7 @@ def _refuse_unknown(text: str, suffix: str) -> Reading:
     if suffix == ".json":
         return Reading(parse_study_file(text))  # It says where the JSON goes wrong.
     raise StudyError(
-        "This isn't a diagram in a known format. Use a study file, DAGitty code, an R call to dagitty or dagify, "
+        "This isn’t a diagram in a known format. Use a study file, DAGitty code, an R call to dagitty or dagify, "
         "Graphviz DOT, Causal Fusion text, or lines such as “Smoking -> Tar -> Cancer”."
     )
 
@@ -90,14 +90,14 @@ def _text_of(path: Path) -> str:
     except IsADirectoryError:
         raise StudyError("This is a folder, not a file.") from None
     except OSError as error:
-        raise StudyError(f"The file can't be read: {error.strerror}.") from None
+        raise StudyError(f"The file can’t be read: {error.strerror}.") from None
     if len(content) > MAX_BYTES:
         raise StudyError(_TOO_LARGE)
     try:
         return content.decode()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise StudyError(f"Line {line} isn't UTF-8 text. Save the file as plain text, encoded as UTF-8.") from None
+        raise StudyError(f"Line {line} isn’t UTF-8 text. Save the file as plain text, encoded as UTF-8.") from None
 
 
 @contextmanager

@@ -17,9 +17,9 @@ from causal_core.limits import MAX_NODES
 
 _SYNTAX = {
     "Expecting ',' delimiter": "a comma or a closing bracket is missing",
-    "Expecting ':' delimiter": "a colon is missing after the field's name",
-    "Expecting property name": "a field's name in double quotes should come here (is there a comma too many?)",
-    "Expecting value": "a value should come here (text needs double quotes, and a list can't end with a comma)",
+    "Expecting ':' delimiter": "a colon is missing after the field’s name",
+    "Expecting property name": "a field’s name in double quotes should come here (is there a comma too many?)",
+    "Expecting value": "a value should come here (text needs double quotes, and a list can’t end with a comma)",
     "Illegal trailing comma": "there is a comma too many",
     "Extra data": "more text follows the end of the study (for one study a line, name the file .jsonl)",
     "Unterminated string": "these quotes are never closed",
@@ -42,7 +42,7 @@ def syntax_fault(error: JSONDecodeError) -> str:
     cause = next((words for start, words in _SYNTAX.items() if error.msg.startswith(start)), error.msg)
     if error.pos >= len(error.doc.rstrip()):
         cause = "the text ends too soon, so it may have been cut off"
-    return f"This isn't valid JSON: {cause}."
+    return f"This isn’t valid JSON: {cause}."
 
 
 def type_fault(error: ValidationError, fields: dict[str, Any], kind: type) -> str:
@@ -65,8 +65,8 @@ def type_fault(error: ValidationError, fields: dict[str, Any], kind: type) -> st
         close = [field for field in get_close_matches(match[1][:40], _FIELDS, 1) if field != match[1]]
         return f"{place} has an unknown field, {quote(match[1])}." + (f" Did you mean “{close[0]}”?" if close else "")
     if match := re.fullmatch(r"Invalid enum value '(.*)'", message, re.DOTALL):
-        return f"{place} can't be {quote(match[1])}."
-    return f"{place} can't be used: {message[:200]}."
+        return f"{place} can’t be {quote(match[1])}."
+    return f"{place} can’t be used: {message[:200]}."
 
 
 def _faulty_key(path: str, fields: dict[str, Any], kind: type) -> str:

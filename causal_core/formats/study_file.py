@@ -147,7 +147,7 @@ def _require_storable(fields: dict[str, Any]) -> None:
     for _ in range(MAX_NESTING):
         values = [value for item in level for value in (item.values() if isinstance(item, dict) else item)]
         if not all(isfinite(value) for value in values if type(value) is float):
-            raise StudyError("The study holds NaN or an infinite number, which JSON doesn't allow.")
+            raise StudyError("The study holds NaN or an infinite number, which JSON doesn’t allow.")
         if not (level := [value for value in values if isinstance(value, dict | list)]):
             break
     else:

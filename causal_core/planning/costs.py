@@ -14,10 +14,10 @@ from causal_core.data import Dataset
 from causal_core.document import Document
 
 LIMIT_WORDS: Mapping[Limit, str] = {
-    "unmeasurable": "can't be measured",
-    "not_randomisable": "can't be randomised",
-    "only_selected": "can't be had without selection",
-    "not_addable": "can't be added to a finished study",
+    "unmeasurable": "can’t be measured",
+    "not_randomisable": "can’t be randomised",
+    "only_selected": "can’t be had without selection",
+    "not_addable": "can’t be added to a finished study",
 }
 
 MAX_COST = 1e12

@@ -125,7 +125,7 @@ class _Words:
             sources = listed(dict.fromkeys(map(self._source, weights)))
             weight = (
                 f"a ÷ b, where a is the share of its stratum of {self._listed(over)} as worked out above "
-                f"from {sources}, and b is that stratum's share {peers}"
+                f"from {sources}, and b is that stratum’s share {peers}"
             )
         within = f" within each level of {listed(fixed)}" if fixed else ""
         return (

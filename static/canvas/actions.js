@@ -86,7 +86,7 @@ export const ACTIONS = [
     "variable",
     "indicator",
   ]),
-  role("latent", "l", "Latent", "Make it latent, so that it can't be measured"),
+  role("latent", "l", "Latent", "Make it latent, so that it can’t be measured"),
   {
     label: "Reverse",
     meaning: "Reverse the arrow",

@@ -34,7 +34,7 @@ def test_every_format_is_printed(convert, to):
 
 def test_losses_go_to_standard_error(convert):
     status, out, err = convert("g.txt", "a -> b\npopulation: p\ndiffers in: a", "--to", "dagitty")
-    assert (status, out[:5], err) == (0, "dag {", "causal-canvas: DAGitty code can't hold the populations.\n")
+    assert (status, out[:5], err) == (0, "dag {", "causal-canvas: DAGitty code can’t hold the populations.\n")
 
 
 def test_bad_input_exits_2_with_one_message(convert):
@@ -55,7 +55,7 @@ def test_an_opened_file_is_titled_by_its_name():
     opened = OpenText("dag { a -> b [outcome] }", "pilot study.dagitty.txt").respond(DOCUMENT)
     assert opened.study["title"] == "pilot study"
     assert "marks no variable" in opened.notice
-    with pytest.raises(StudyError, match=r"The pasted text wasn't opened\. Line 1"):
+    with pytest.raises(StudyError, match=r"The pasted text wasn’t opened\. Line 1"):
         OpenText("a ->").respond(DOCUMENT)
 
 

@@ -78,7 +78,7 @@ def test_the_worked_design_from_a_blank_page_to_the_report(open_editor):
     open_design(page, "Costs, limits")
     page.get_by_label("Cost to measure Dementia").fill("20")
     press(page, "Limits of Vaccine", exact=False)
-    page.get_by_label("Can't be randomised").check()
+    page.get_by_label("Can’t be randomised").check()
     open_design(page, "Plans")
     expect(first_plan(page).locator(".cost")).to_have_text("Cost 9")
     expect(first_plan(page)).to_contain_text("Also measure Education in “Main dataset”; and measure Age and Education")
@@ -126,7 +126,7 @@ def test_other_effects_notes_and_a_dataset_that_is_switched_off(open_editor):
     expect_verdict(page, "derivable")
 
     open_design(page, "Other effects")
-    press(page, "Effect of LDL on Stroke: can't be answered")
+    press(page, "Effect of LDL on Stroke: can’t be answered")
     expect_verdict(page, "impossible")
     assert saved_study(page)["query"] == {"outcomes": ["Stroke"], "do": ["LDL"]}
 

@@ -59,7 +59,7 @@ def test_paste_drop_and_open(open_editor):
 def test_a_broken_file_is_explained_and_the_open_study_kept(open_editor):
     page = open_editor(DOCUMENT)
     drop(page, "broken.json", '{"nodes": ["A",\n 2]}')
-    expect(page.get_by_text("broken.json wasn't opened. Item 2 of “nodes” should be text")).to_be_visible()
+    expect(page.get_by_text("broken.json wasn’t opened. Item 2 of “nodes” should be text")).to_be_visible()
     assert saved_study(page)["title"] == "Back door"
 
 
@@ -77,7 +77,7 @@ def test_export(open_editor):
     expect(page.locator(".export-figure img[src*=biasing]")).to_be_visible()
     assert "open biasing path" in download(page, "Download SVG").path().read_text(encoding="utf-8")
 
-    expect(page.get_by_text("DAGitty code can't hold the title or notes.")).to_be_visible()
+    expect(page.get_by_text("DAGitty code can’t hold the title or notes.")).to_be_visible()
     assert parse(copied(page, "Copy DAGitty")).study == DOCUMENT.study
 
 

@@ -34,7 +34,7 @@ class Reverse(Edit, frozen=True):
     def apply(self, document: Document) -> Document:
         tail, kind, head = link = _drawn(document, self.link)
         if kind != "->":
-            raise StudyError("An arc points both ways, so it can't be reversed.")
+            raise StudyError("An arc points both ways, so it can’t be reversed.")
         opposite = Link.arrow(head, tail)
         detail = turned_detail(document.link(link))
         document = with_links(without_links(document, [link]), [opposite])
@@ -113,4 +113,4 @@ def _declined_cycle(error: CycleError, drawn: Collection[Link]) -> DeclinedError
     cycle = [Link.arrow(*pair) for pair in pairwise(error.cycle)]
     ghosts = tuple(link for link in cycle if link not in drawn)
     spotlight = Spotlight(error.cycle[:-1], tuple(cycle), ghosts=ghosts, caption="This arrow would close a cycle")
-    return DeclinedError(in_order(f"That arrow wasn't drawn. {error}"), spotlight)
+    return DeclinedError(in_order(f"That arrow wasn’t drawn. {error}"), spotlight)

@@ -47,7 +47,7 @@ class SetRole(Edit, frozen=True):
         if self.on == (name in holders(document)[role]):
             return document
         if name not in {"selected": diagram.indicators, "conditioned": diagram.order}.get(role, diagram.variables):
-            raise DeclinedError(f"{_ONLY[role]}, and “{name}” isn't one.", Spotlight(nodes=(name,)))
+            raise DeclinedError(f"{_ONLY[role]}, and “{name}” isn’t one.", Spotlight(nodes=(name,)))
         if role == "conditioned":
             others = without(document.conditioned, name)
             return replace(document, conditioned=(*others, name) if self.on else others)

@@ -30,7 +30,7 @@ class OpenText(Request, frozen=True):
         try:
             (opened, notices), *others = read_all(self.text, self.filename)
         except StudyError as error:
-            raise StudyError(f"{self.filename or 'The pasted text'} wasn't opened. {error}") from None
+            raise StudyError(f"{self.filename or 'The pasted text'} wasn’t opened. {error}") from None
         if others:
             notices += (f"The file holds {len(others) + 1:,} studies. This is the first.",)
         title = opened.title or PurePath(self.filename).name.partition(".")[0]

@@ -136,7 +136,7 @@ def _body(chains: list[_Chain]) -> list[_Chain]:
     if len(rest) > 1 or rest[0].links:
         stray = rest[0].links[0] if rest[0].links else rest[1].operands[0]
         token = stray if isinstance(stray, Token) else stray[0] if isinstance(stray, list) else kind
-        raise refusal_at(token, "More follows the diagram's closing brace. Keep one diagram, and nothing after it.")
+        raise refusal_at(token, "More follows the diagram’s closing brace. Keep one diagram, and nothing after it.")
     return body.chains
 
 

@@ -151,10 +151,10 @@ class Draft:
         for mark in _RIVALS:
             for name, line in self.marks[mark].items():
                 if (first := roles.setdefault(name, mark)) != mark:
-                    raise refusal(line, f"{quote(name)} can't be both {_ROLE_WORDS[first]} and {_ROLE_WORDS[mark]}.")
+                    raise refusal(line, f"{quote(name)} can’t be both {_ROLE_WORDS[first]} and {_ROLE_WORDS[mark]}.")
         for name, line in self.marks["among"].items():
             if name not in self.marks["selection"]:
-                raise refusal(line, f"{quote(name)} isn't a sampling indicator.")
+                raise refusal(line, f"{quote(name)} isn’t a sampling indicator.")
 
     def _diagram(self) -> Diagram:
         indicators = self.marks["selection"]

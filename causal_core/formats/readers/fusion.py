@@ -96,7 +96,7 @@ def _populations(rows: _Rows) -> dict[str, str]:
 
 def _population(label: str, token: Token, populations: dict[str, str]) -> str:
     if label not in populations:
-        raise refusal_at(token, f"{quote(label)} isn't listed under <POPULATIONS>.")
+        raise refusal_at(token, f"{quote(label)} isn’t listed under <POPULATIONS>.")
     return populations[label]
 
 

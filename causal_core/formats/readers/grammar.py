@@ -95,4 +95,4 @@ class Grammar:
 
     def _out_of_place(self, text: str, previous: Token | None) -> str:
         advice = self.advice.get(previous.type, "") if previous else ""
-        return f"{quote(text)} doesn't belong here. {advice}".strip()
+        return f"{quote(text)} doesn’t belong here. {advice}".strip()

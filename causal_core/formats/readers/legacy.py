@@ -103,7 +103,7 @@ def _declare(line: _Line, draft: Draft) -> None:
     if name in draft.nodes:
         raise refusal(line.number, f"{quote(name)} is declared twice.")
     if len(line.fields) > 1 + bool(position) and not status:
-        raise refusal(line.number, f"{quote(line.fields[-1])} isn't a status. Use E, O, A, U or 1 after a name.")
+        raise refusal(line.number, f"{quote(line.fields[-1])} isn’t a status. Use E, O, A, U or 1 after a name.")
     draft.node(name, line.number)
     for letter in _MARKS.keys() & set(status):
         draft.mark(_MARKS[letter], [name], line.number)
@@ -127,7 +127,7 @@ def _name_at(fields: list[str], start: int, number: int, draft: Draft) -> tuple[
     for end in range(start + 1, min(start + _MAX_WORDS_IN_NAME, len(fields)) + 1):
         if (name := unquote(" ".join(fields[start:end]))) in draft.nodes:
             return name, end
-    raise refusal(number, f"{quote(unquote(fields[start]))} is used in an edge, but isn't among the variables above.")
+    raise refusal(number, f"{quote(unquote(fields[start]))} is used in an edge, but isn’t among the variables above.")
 
 
 def _matrix(rows: list[_Line], draft: Draft) -> Iterator[tuple[Pair, int]]:

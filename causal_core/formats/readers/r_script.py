@@ -131,7 +131,7 @@ class _Script:
                 wants_term = False
             else:
                 token = first_token(item)
-                raise refusal_at(token, f"{quote(token)} has no meaning in a diagram's formula. Join names with +.")
+                raise refusal_at(token, f"{quote(token)} has no meaning in a diagram’s formula. Join names with +.")
         if wants_term:
             raise refusal_at(first_token(items[-1]), "This formula needs a name at its end.")
         return terms

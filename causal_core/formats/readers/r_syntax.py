@@ -114,7 +114,7 @@ def text_of(token: Token) -> str:
             return _LETTER_ESCAPES.get(match[5], match[5])
         code = int(match[1] or match[2] or match[3] or match[4], 16)
         if code > 0x10FFFF or 0xD800 <= code <= 0xDFFF:
-            raise refusal_at(token, "This string holds an escape that isn't a character.")
+            raise refusal_at(token, "This string holds an escape that isn’t a character.")
         return chr(code)
 
     return _ESCAPE.sub(unescaped, token[1:-1])

@@ -42,7 +42,7 @@ b: T
 <EXTERNAL_DATA>
 R
 """
-SCRIPT = """library(dagitty)  # it's on CRAN
+SCRIPT = """library(dagitty)  # it’s on CRAN
 code <- 'dag { a -> b -> c; h -> c }'
 g <- dagitty::dagitty(x = code)
 exposures(g) <- "a"
@@ -107,14 +107,14 @@ REFUSALS = {
     "dag {\n a -> b": "Line 1, column 5: This “{” is never closed",
     'dag { a -> "b }': "Line 1, column 12: These quotes are never closed",
     "dag { -> b }": "arrow needs a name just before it",
-    "dag { a -> b? }": "“?” doesn't belong here. If it is part of a name",
+    "dag { a -> b? }": "“?” doesn’t belong here. If it is part of a name",
     "dag { node [exposure] node -> b }": "reserved word",
     "dag { a -> {} }": "empty group",
     "dag { a -> b, c -> d }": "A comma between two arrows",
     "dag { a -> b }\ndag { c -> d }": "Line 2, column 1: More follows",
     "dag { x-ray -> b }": 'write "x-ray"',
     'dag { a [pos="left"] }': "A position should be two numbers",
-    "dag {\na [exposure,latent] }": "Line 2: “a” can't be both a treatment and latent",
+    "dag {\na [exposure,latent] }": "Line 2: “a” can’t be both a treatment and latent",
     'dag { "" -> a }': "empty name",
     "digraph { edge [arrowhead=none]\n a -> b }": "Line 2, column 4: An edge without a direction",
     "a E\nb O\n\na q": "Line 4: “q” is used in an edge",
@@ -123,7 +123,7 @@ REFUSALS = {
     "<NODES>\na\n<EDGES>\na -> q": "Line 4: This line names “q”",
     "<NODES>\na C": "type “C” has no meaning",
     "<NODES>\na\n<COUNTERFACTUALS>\nx": "Line 3, column 1: The section",
-    "<NODES>\na\nt TR [z]": "“z” isn't listed under <POPULATIONS>",
+    "<NODES>\na\nt TR [z]": "“z” isn’t listed under <POPULATIONS>",
     "<NODES>\na\nt TR\n<EDGES>\na -> t": "arrows can only leave it",
     "# first\ng <- dagitty('dag {\n a -- b }')": "Line 3, column 4: An edge without a direction",
     "dagitty(readLines('g.txt'))": "never run",
@@ -142,9 +142,9 @@ REFUSALS = {
     "a -> b\nmeasured: a": "“dataset: Survey” above it",
     "a -> b\nlatent: a\ndataset: D\n measured: a": "Line 3: This dataset (“measured”) names “a”, which is latent",
     "a -> b\ndataset:\n from: Mars": "Line 3: This line names “Mars”",
-    "a -> b\namong: a": "isn't a sampling indicator",
-    "Dear colleague, here it is.": "isn't a diagram in a known format",
-    "age,bp\n40,120": "isn't a diagram in a known format",
+    "a -> b\namong: a": "isn’t a sampling indicator",
+    "Dear colleague, here it is.": "isn’t a diagram in a known format",
+    "age,bp\n40,120": "isn’t a diagram in a known format",
 }
 
 

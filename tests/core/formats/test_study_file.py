@@ -28,7 +28,7 @@ WRONG_SHAPES = {
         "Dataset 2 has an unknown field, “selcted”. Did you mean “selected”?"
     ),
     '{"nodes": [], "data": [{"measured": [], "size": 0}]}': "The field “size” of dataset 1 should be at least 1.",
-    '{"nodes": [], "data": [{"measured": [], "design": "poll"}]}': "The field “design” of dataset 1 can't be “poll”.",
+    '{"nodes": [], "data": [{"measured": [], "design": "poll"}]}': "The field “design” of dataset 1 can’t be “poll”.",
     '{"nodes": [], "query": {"outcomes": [], "on": []}}': "The field “query” has an unknown field, “on”.",
     '{"nodes": [], "selection": {"S": "X"}}': "The entry “S” of “selection” should be a list",
     '{"nodes": [], "version": 2}': "version 2, and needs a newer Causal Canvas",
@@ -36,9 +36,9 @@ WRONG_SHAPES = {
     '["X"]': "must hold one JSON object",
 }
 OTHER_FAULTS = {
-    '{"nodes": ["X"\n "Y"]}': "Line 2, column 2: This isn't valid JSON: a comma or a closing bracket is missing.",
+    '{"nodes": ["X"\n "Y"]}': "Line 2, column 2: This isn’t valid JSON: a comma or a closing bracket is missing.",
     '{"nodes": ["X", ': "may have been cut off",
-    "{nodes: []}": "Line 1, column 2: This isn't valid JSON: a field's name in double quotes",
+    "{nodes: []}": "Line 1, column 2: This isn’t valid JSON: a field’s name in double quotes",
     '{"nodes": [], "nodes": []}': "“nodes” appears twice",
     '{"nodes": ["Age"], "edges": [["age", "Age"]]}': "names “age”, which isn't in the diagram. Did you mean “Age”?",
     '{"nodes": ["X", "Y"], "edges": [["X", "Y"], ["Y", "X"]]}': "cycle: X → Y → X",
@@ -89,9 +89,9 @@ def test_faults_of_the_file_itself(tmp_path):
     (tmp_path / "notes.json").write_text("see the attachment")
     assert refusal(load, tmp_path / "none.json") == f"{tmp_path / 'none.json'}: There is no such file."
     assert "a folder" in refusal(load, tmp_path)
-    assert "Line 2 isn't UTF-8" in refusal(load, tmp_path / "old.txt")
+    assert "Line 2 isn’t UTF-8" in refusal(load, tmp_path / "old.txt")
     assert "limit of 5 MB" in refusal(load, tmp_path / "big.txt")
-    assert "isn't valid JSON" in refusal(load, tmp_path / "notes.json")
+    assert "isn’t valid JSON" in refusal(load, tmp_path / "notes.json")
 
 
 def test_a_file_with_one_study_a_line(tmp_path):

@@ -115,10 +115,10 @@ def test_dosearch_is_not_given_what_it_would_misread():
 
 def test_a_format_says_what_it_cannot_hold_of_this_study():
     assert caveat(CONFOUNDED, "dagitty") == ""
-    assert caveat(TRANSPORTED, "dagitty") == "DAGitty code can't hold the datasets or the populations."
-    assert caveat(TRANSPORTED, "dot") == "DOT can't hold the datasets."
+    assert caveat(TRANSPORTED, "dagitty") == "DAGitty code can’t hold the datasets or the populations."
+    assert caveat(TRANSPORTED, "dot") == "DOT can’t hold the datasets."
     assert caveat(TRANSPORTED, "lines") == caveat(TRANSPORTED, "json") == ""
-    assert caveat(CONFOUNDED.with_nodes({"Z": {"note": "Why"}}), "lines") == "Plain text can't hold notes."
+    assert caveat(CONFOUNDED.with_nodes({"Z": {"note": "Why"}}), "lines") == "Plain text can’t hold notes."
     assert "“graph”" in caveat(sketch("graph->Y"), "dagitty")
     assert parse(export(sketch("graph->Y"), "dagitty")).diagram.variables == ("graph 2", "Y")
 

@@ -24,7 +24,7 @@ def test_changing_a_design_is_paid_for_as_a_new_dataset():
 
 def test_a_limit_that_is_ignored_is_named():
     costs = Costs.of(CONFOUNDED.with_nodes({"X": {"limits": ("not_randomisable",), "randomise_cost": 40}}))
-    assert price(DATA, (*DATA, Dataset(("Y",), ("X",))), costs) == (41, ("X can't be randomised.",))
+    assert price(DATA, (*DATA, Dataset(("Y",), ("X",))), costs) == (41, ("X can’t be randomised.",))
 
 
 def test_moving_a_node_or_writing_a_note_leaves_the_costs_equal():

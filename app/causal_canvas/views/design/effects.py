@@ -19,7 +19,7 @@ from causal_core.planning.effects import affected, filling_effects
 _ROWS, _COLUMNS = 20, 8
 _MARKS = {
     Verdict.DERIVABLE: ("✓", "can be answered"),
-    Verdict.IMPOSSIBLE: ("✕", "can't be answered"),
+    Verdict.IMPOSSIBLE: ("✕", "can’t be answered"),
     Verdict.UNDECIDED: ("?", "undecided"),
 }
 
