@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
+from weakref import finalize
 
 from causal_canvas.edits.roles import holders
 from causal_core.description import describe
@@ -13,9 +14,21 @@ from causal_core.layout import label_lines, link_bends, node_boxes, placed
 if TYPE_CHECKING:
     from causal_core.separation.highlights import Highlights
 
+_latest: dict[int, tuple[Highlights | None, dict[str, Any]]] = {}
+"""Each living document's last scene, by the document's identity. One edit is drawn again as each result arrives."""
+
 
 def scene(document: Document, highlights: Highlights | None) -> dict[str, Any]:
     """With no `highlights`, as in an exercise, no path is lit."""
+    key = id(document)
+    if key not in _latest:
+        finalize(document, _latest.pop, key, None)
+    if key not in _latest or _latest[key][0] is not highlights:
+        _latest[key] = highlights, _drawn(document, highlights)
+    return _latest[key][1]
+
+
+def _drawn(document: Document, highlights: Highlights | None) -> dict[str, Any]:
     document = placed(document)
     return {
         "nodes": _nodes(document),

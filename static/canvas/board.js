@@ -15,6 +15,8 @@ import { previewed } from "static/canvas/previews.js";
  * @property {[Point, Point][]} [guides]
  */
 
+const PREVIEW_DELAY_MS = 40;
+
 export class Board {
   /** @type {Picture} The scene with every preview applied. */
   picture = { nodes: new Map(), links: new Map() };
@@ -137,18 +139,22 @@ export class Board {
    */
   async send(edits, merge = edits.length > 1 ? `batch ${Math.random()}` : undefined) {
     this.#pending.push(...edits);
-    this.#expect();
     const answers = edits.map(async (edit) => {
       await this.#host.edit(edit, { merge });
       this.#pending = this.#pending.filter((other) => other !== edit);
       this.#expect();
     });
+    // A painted preview would take the screen's next frame, which a nearby server's highlights can have instead.
+    const quiet = edits.every(({ kind }) => kind === "set_role");
+    if (quiet) setTimeout(this.#onChange, PREVIEW_DELAY_MS);
+    this.#expect(quiet);
     await Promise.all(answers);
   }
 
-  #expect() {
+  #expect(undrawn = false) {
     this.#expected = magnified(this.lifeSize, this.#scale);
-    this.set({});
+    if (undrawn) this.picture = this.#expected;
+    else this.set({});
   }
 
   #report() {

@@ -12,6 +12,7 @@ const QUIET_MS = 4000;
 const PATIENCE_MS = 20_000;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
+const LONGEST_HOLD_MS = 40;
 
 /**
  * @param {any} model
@@ -24,6 +25,8 @@ export function connect(model, { onUpdate, onLost }) {
   let retryMs = FIRST_RETRY_MS;
   let timer = 0;
   let probing = false;
+  /** @type {Update[] | null} */
+  let held = null;
 
   /** @param {() => void} action @param {number} delay */
   function next(action, delay) {
@@ -47,7 +50,24 @@ export function connect(model, { onUpdate, onLost }) {
     if (update.receipts) retryMs = FIRST_RETRY_MS;
     probing = false;
     if (model.socket_url) next(probe, QUIET_MS);
+    if (held) held.push(update);
+    else deliver(update);
+  }
+
+  /** What follows a scene that was sent ahead waits until that is painted. @param {Update} update */
+  function deliver(update) {
+    if (update.ahead && !held) {
+      held = [];
+      requestAnimationFrame(() => requestAnimationFrame(release));
+      setTimeout(release, LONGEST_HOLD_MS); // A hidden page paints nothing.
+    }
     onUpdate(update);
+  }
+
+  function release() {
+    const updates = held ?? [];
+    held = null;
+    for (const update of updates) onUpdate(update);
   }
 
   function probe() {
@@ -64,6 +84,7 @@ export function connect(model, { onUpdate, onLost }) {
   }
 
   function drop() {
+    release();
     line?.close();
     line = null;
     probing = false;

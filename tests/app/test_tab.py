@@ -29,7 +29,8 @@ def nodes(receipt):
 def converse(monkeypatch):
     """Gives a tab a drawing function and batches of orders. Returns the first update after each batch."""
 
-    def run(render, *batches):
+    def run(render, *batches, early_scene=lambda *_: None):
+        monkeypatch.setattr(tab_module, "early_scene", early_scene)
         monkeypatch.setattr(tab_module, "render", render)
 
         async def main():
@@ -116,7 +117,7 @@ def test_an_edits_scene_does_not_wait_for_its_analyses(converse, monkeypatch):
         return {"scene": names, "answer": analyses.value(len, names).value}
 
     monkeypatch.setattr(tab_module, "GRACE_SECONDS", PATIENCE_SECONDS)
-    opened, ahead, rest = converse(render, [OPEN], [add(2, "A")], [])
+    opened, ahead, rest = converse(render, [OPEN], [add(2, "A")], [], early_scene=lambda d, *_: d.diagram.variables)
     assert opened["frame"] == {"scene": ["X"], "answer": 1}
     assert ahead == {"frame": {"scene": ["X", "A"]}, "ahead": True}
     assert (rest["frame"], nodes(rest["receipts"][0])) == ({"answer": 2}, ["X", "A"])

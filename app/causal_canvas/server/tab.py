@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -17,7 +17,7 @@ from causal_canvas.messages import decode
 from causal_canvas.requests import Effect, Request
 from causal_canvas.server.changes import carry_out, refusal
 from causal_canvas.server.protocol import AnyOrder, Apply, Ask, Look, Notice, Open, Ping, Receipt, Start, Update
-from causal_canvas.views.frame import render
+from causal_canvas.views.frame import early_scene, render
 from causal_canvas.workers.pool import Pool
 from causal_canvas.workers.wishes import Wishes
 from causal_core.document import Document
@@ -25,6 +25,8 @@ from causal_core.errors import StudyError
 
 GRACE_SECONDS = 0.012
 """How long a drawing is held back for its analyses, so that quick ones never show as working. Its scene isn't."""
+PAINT_SECONDS = 0.008
+"""How long the analyses wait after a scene, since the browser that paints it often shares their few cores."""
 STREAM_SECONDS = 0.1
 """The least time between two drawings that only add results to unfinished analyses."""
 REQUEST_SECONDS = 60
@@ -32,6 +34,8 @@ MAX_REQUESTS = 4
 MAX_VIEW_ENTRIES = 100
 LARGE_CHARACTERS = 10_000
 """A larger study would hold up every other visitor, so it is changed in a worker and drawn in a thread."""
+
+_Drawn = TypeVar("_Drawn")
 
 _log = logging.getLogger(__name__)
 _orders = msgspec.json.Decoder(AnyOrder)
@@ -50,7 +54,7 @@ class Tab:
         self._outbox = Update(start=start)
         self._frame: dict[str, bytes] = {}
         self._sent_frame: dict[str, bytes] = {}
-        self._changed = self._opened = False
+        self._changed = self._paths_changed = self._opened = False
         self._woken = asyncio.Event()
         self._wishes = Wishes(pool, self._woken.set)
         self._requests: set[asyncio.Task[None]] = set()
@@ -92,14 +96,27 @@ class Tab:
             await self._await_results(STREAM_SECONDS)
 
     async def _draw_with_grace(self) -> None:
+        if self.document and self._paths_changed and not self._opened:
+            await self._send_scene_ahead(self.document)
+        self._paths_changed = False
         await self._draw()
-        if self._wishes.working and self._outbox.receipts and not self._opened and (scene := self._unsent("scene")):
-            await self._send(_encode(Update(frame=scene, ahead=True)).decode())
         start = monotonic()
         await self._await_results(GRACE_SECONDS)
         busy = monotonic() - start > 2 * GRACE_SECONDS  # Then a drawing of half the results isn't worth its time.
         if self._wishes.outdated and not (busy and self._wishes.working):
             await self._draw()
+
+    async def _send_scene_ahead(self, document: Document) -> None:
+        """The highlights are what the user is watching, and they take a fraction of a whole drawing's time."""
+        with suppress(Exception):  # The whole drawing then fails too, and reports it.
+            if drawn := await self._in_turn(partial(early_scene, document, self._view, self._wishes)):
+                self._frame["scene"] = _encode(drawn)
+        if scene := self._unsent("scene"):
+            await self._send(_encode(Update(frame=scene, ahead=True)).decode())
+            await asyncio.sleep(PAINT_SECONDS)
+
+    async def _in_turn(self, draw: Callable[[], _Drawn]) -> _Drawn:
+        return await asyncio.to_thread(draw) if self._size > LARGE_CHARACTERS else draw()
 
     async def _await_results(self, seconds: float) -> None:
         """Returns early when all analyses have finished, or the page has more to say."""
@@ -136,6 +153,7 @@ class Tab:
             except StudyError as error:
                 return Receipt(order.number, refusal=refusal(error))
         if receipt.study:
+            self._paths_changed |= _paths_of(document) != _paths_of(self.document)
             self.document, self._size, self._changed = document, len(receipt.study), True
             if isinstance(order, Open):
                 self._view, self._opened = order.view, True
@@ -165,8 +183,7 @@ class Tab:
 
     async def _try_drawing(self, document: Document, view: dict[str, Any]) -> bool:
         try:
-            draw = partial(render, document, view, self._wishes)
-            frame = await asyncio.to_thread(draw) if self._size > LARGE_CHARACTERS else draw()
+            frame = await self._in_turn(partial(render, document, view, self._wishes))
             self._wishes.commit()
             self._frame = {name: _encode(part) for name, part in frame.items()}
         except Exception:
@@ -186,3 +203,7 @@ class Tab:
         update.frame = self._unsent(*self._frame)
         if update != Update():
             await self._send(_encode(update).decode())
+
+
+def _paths_of(document: Document | None) -> object:
+    return document and (document.study, document.conditioned)

@@ -31,8 +31,8 @@ class _Page(NamedTuple):
 def render(document: Document, view_state: Mapping[str, Any], analyses: Analyses) -> dict[str, Any]:
     """`scene` and `page` are data. The other keys are the regions' HTML."""
     context = Context(document, view_state, analyses)
-    if document.lesson.task and document.study.has_question:
-        page = _exercising(context, document.lesson.task)
+    if task := _task(document):
+        page = _exercising(context, task)
     else:
         page = _presenting(context) if context.state(Presenting).on else _editing(context)
     return {
@@ -44,6 +44,16 @@ def render(document: Document, view_state: Mapping[str, Any], analyses: Analyses
         },
         **{name: html_in_order(str(h.fragment[page.regions.get(name)])) for name in REGIONS},
     }
+
+
+def early_scene(document: Document, view_state: Mapping[str, Any], analyses: Analyses) -> dict[str, Any] | None:
+    """The scene that `render` will give, where it doesn't depend on what has been revealed."""
+    context = Context(document, view_state, analyses)
+    return None if _task(document) or context.state(Presenting).on else scene(document, context.highlights)
+
+
+def _task(document: Document) -> Task | None:
+    return document.lesson.task if document.study.has_question else None
 
 
 def _editing(context: Context) -> _Page:
