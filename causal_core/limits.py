@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from time import monotonic
 
 from msgspec import Struct
@@ -44,5 +45,15 @@ class Deadline(Struct, frozen=True):
     def passed(self) -> bool:
         return monotonic() >= self.at
 
+    def check(self) -> None:
+        """Raises `TimeoutError` once it has passed."""
+        if monotonic() >= self.at:
+            raise TimeoutError
+
+    def within(self, seconds: float) -> Deadline:
+        """The deadline for a part of the work, which gets no more than `seconds`."""
+        return Deadline(min(self.at, monotonic() + seconds))
+
 
 DEFAULT_BUDGET = Budget()
+NO_DEADLINE = Deadline(inf)

@@ -12,9 +12,8 @@ from causal_core.criteria.adjustment_flaws import Flaw, flaw_of_every_set
 from causal_core.criteria.adjustment_routes import NO_WISHES, Question, Route, Wishes
 from causal_core.diagram import Names
 from causal_core.graph import NodeSet, members
-from causal_core.limits import Deadline
+from causal_core.limits import NO_DEADLINE, Deadline
 from causal_core.separation.cuts import Cuts
-from causal_core.separation.listing import NO_DEADLINE, check_time
 from causal_core.separation.reach import connected
 from causal_core.study import Study
 
@@ -55,12 +54,12 @@ class AdjustmentSets:
         starts = [start for route, allowed in self._supported for start in self._starts(route, allowed)]
         sizes = []
         for kept, cuts in starts:
-            check_time(self._deadline)
+            self._deadline.check()
             sizes.append((kept | next(cuts.smallest())).bit_count())
         seen, least = set(), min(sizes, default=0)
         for (kept, cuts), size in zip(starts, sizes, strict=True):
             for cut in cuts.smallest() if size == least else ():
-                check_time(self._deadline)
+                self._deadline.check()
                 if kept | cut not in seen:
                     seen.add(kept | cut)
                     yield self._names(kept | cut)
@@ -69,7 +68,7 @@ class AdjustmentSets:
         """Every supported set, with polynomial delay."""
         waiting = [(self._question.required, self._question.allowed)]
         while waiting:
-            check_time(self._deadline)
+            self._deadline.check()
             least, most = waiting.pop()
             if least == most and self._admitted(self._supported, least, most):
                 yield self._names(least)
@@ -124,7 +123,7 @@ class AdjustmentSets:
         return any(self._admits(route, least, most & allowed) for route, allowed in routes)
 
     def _admits(self, route: Route, least: NodeSet, most: NodeSet) -> bool:
-        check_time(self._deadline)
+        self._deadline.check()
         return route.admits(least, most)
 
     def _confounding(self, route: Route, allowed: NodeSet) -> Cuts:
@@ -138,7 +137,7 @@ class AdjustmentSets:
             return
         selection = Cuts.separating(route.graph, route.origins, route.outcomes, route.fixed, allowed & route.pool)
         for reweighted in selection.without(required & selection.allowed).minimal():
-            check_time(self._deadline)
+            self._deadline.check()
             yield required | reweighted, confounding.without(reweighted)
 
     def _minimal(self, routes: Sequence[tuple[Route, NodeSet]]) -> Iterator[NodeSet]:
@@ -146,7 +145,7 @@ class AdjustmentSets:
         for route, allowed in routes:
             for kept, cuts in self._starts(route, allowed):
                 for cut in cuts.minimal():
-                    check_time(self._deadline)
+                    self._deadline.check()
                     # Along its own route no member of the cut can go, but another route may do with less.
                     adjusted = self._shrunk(routes, kept | cut, kept | cut if len(routes) > 1 else kept)
                     if adjusted not in seen:

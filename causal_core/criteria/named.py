@@ -24,8 +24,7 @@ from causal_core.criteria.reading import Reader
 from causal_core.criteria.reweighting import Reweighting, reweighting_over, reweightings
 from causal_core.identify.calculus import Calculus
 from causal_core.identify.replay import worked_out
-from causal_core.limits import Deadline
-from causal_core.separation.listing import NO_DEADLINE
+from causal_core.limits import NO_DEADLINE, Deadline
 from causal_core.steps import Step
 from causal_core.study import Study
 from causal_core.words import few

@@ -11,7 +11,6 @@ from causal_core.formula.tree import Formula, Term, product, summed
 from causal_core.graph import NodeSet
 from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.separation.cuts import Cuts
-from causal_core.separation.listing import check_time
 from causal_core.study import Study
 
 _Goal: TypeAlias = tuple[NodeSet, NodeSet]
@@ -44,7 +43,7 @@ def rc(
             yield Term.read(external, unbiased, names(w), names(z))
         if not (w | z) & ~in_sample:
             for c in Cuts.separating(graph, w, selection, z, in_sample & ~w).minimal():
-                check_time(deadline)
+                deadline.check()
                 within = Term.read(sample, biased, names(w), names(z | c))
                 if not c:
                     yield within
@@ -52,7 +51,7 @@ def rc(
                     yield summed(names(c), product((within, weights)))
         part = w
         while part := (part - 1) & w:
-            check_time(deadline)
+            deadline.check()
             if (first := recover(part, w & ~part | z)) and (second := recover(w & ~part, z)):
                 yield product((first, second))
 

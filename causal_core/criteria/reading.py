@@ -13,8 +13,7 @@ from causal_core.formula.tree import Term
 from causal_core.graph import NodeSet
 from causal_core.identify.calculus import Calculus, Prob
 from causal_core.identify.rewriting import make_step, route
-from causal_core.limits import Deadline
-from causal_core.separation.listing import NO_DEADLINE, check_time
+from causal_core.limits import NO_DEADLINE, Deadline
 from causal_core.steps import Rule, Step
 from causal_core.study import Study
 
@@ -72,7 +71,7 @@ class Reader:
     def read_from(self, sought: Prob, source: Source) -> Reading | None:
         if sought.outcomes & ~source.joint.outcomes:
             return None
-        check_time(self.deadline)
+        self.deadline.check()
         found = self.calculus.within(self.calculus.essence(sought), source.joint)
         return None if found is None else Reading(sought, source, found)
 

@@ -6,7 +6,6 @@ Inside, a formula is a fraction of factors, and equal factors are one object, so
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import inf
 from typing import TypeAlias
 
 from causal_core.formula.simplify_factors import Factor, Factors, Reading, Total
@@ -14,7 +13,7 @@ from causal_core.formula.simplify_measures import length, shape
 from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term, product, ratio, summed
 from causal_core.graph import NodeSet, members
 from causal_core.identify.problem import Problem
-from causal_core.limits import Deadline
+from causal_core.limits import NO_DEADLINE, Deadline
 from causal_core.study import Study
 
 Fraction: TypeAlias = tuple[list[Factor], list[Factor]]
@@ -26,7 +25,7 @@ _MOST_NESTED = 40
 
 def simplify(formula: Formula, study: Study) -> Formula:
     """An equal formula with no more factors. Each term must be read from one of the study's datasets."""
-    return simplified(formula, Problem.of(study), Deadline(inf))
+    return simplified(formula, Problem.of(study), NO_DEADLINE)
 
 
 def simplified(formula: Formula, problem: Problem, deadline: Deadline) -> Formula:
@@ -38,7 +37,7 @@ def simplified(formula: Formula, problem: Problem, deadline: Deadline) -> Formul
 
 def simplify_alike(one: Formula, other: Formula, study: Study) -> bool:
     """Whether the two formulas simplify to the same one, which proves them equal."""
-    simplifier = _Simplifier(Problem.of(study), Deadline(inf))
+    simplifier = _Simplifier(Problem.of(study), NO_DEADLINE)
     shortest = simplifier.simplified(one)
     return shape(shortest) in (shape(other), shape(simplifier.simplified(other)))
 

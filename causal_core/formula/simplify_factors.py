@@ -131,8 +131,7 @@ class Factors:
     def _multiplied(self, later: Reading, earlier: Reading) -> Reading | None:
         """P(a | b) P(b) is P(a, b), if the conditions that only one of them has make no difference to the other."""
         first, second = earlier.prob.outcomes, later.prob.outcomes
-        if self._deadline.passed:
-            raise TimeoutError
+        self._deadline.check()
         if second & earlier.free:
             return None
         conditions, essence = (later.free | earlier.free) & ~(first | second), self._calculus.essence

@@ -20,7 +20,6 @@ from causal_core.identify.kernels import Kernel, narrowed, prove_from, spoiled
 from causal_core.identify.problem import Problem
 from causal_core.identify.proof import Proof
 from causal_core.limits import Deadline
-from causal_core.separation.listing import check_time
 from causal_core.steps import Rule
 
 MAX_PROJECTIONS = 300
@@ -149,7 +148,7 @@ class Districts:
         if district not in self._suppliers:
             essence, best = self.calculus.essence(district), None
             for kernel in self._kernels:
-                check_time(self.deadline)
+                self.deadline.check()
                 found = narrowed(self.calculus, kernel, essence)
                 if found and (best is None or _depth(found) < _depth(best)):
                     best = found

@@ -11,8 +11,7 @@ from causal_core.formula.tree import Formula, product, ratio, summed
 from causal_core.graph import NodeSet
 from causal_core.identify.calculus import Essence, Prob
 from causal_core.identify.problem import Problem
-from causal_core.limits import Deadline
-from causal_core.separation.listing import NO_DEADLINE, check_time
+from causal_core.limits import NO_DEADLINE, Deadline
 from causal_core.steps import Rule
 
 
@@ -56,7 +55,7 @@ class Proof:
 
     def settles(self, term: Prob) -> bool:
         """Whether the term is worked out already, or is now, because a dataset gives it outright."""
-        check_time(self._deadline)
+        self._deadline.check()
         essence = self.calculus.essence(term)
         if essence in self._moves:
             return True

@@ -164,7 +164,7 @@ class _Attempt:
         from causal_core.models.counterexample import find_counterexample  # It brings numpy, which is slow to load.
         from causal_core.models.explanation import explain_obstruction
 
-        found = find_counterexample(self.study, Budget(min(seconds, self.deadline.remaining)).start())
+        found = find_counterexample(self.study, self.deadline.within(seconds))
         if found is None:
             return None
         reason = explain_obstruction(found.obstruction, self.study)

@@ -15,7 +15,7 @@ from causal_core.data import Dataset, Query
 from causal_core.diagram import Diagram, Link, Names
 from causal_core.graph import neighbours
 from causal_core.identify.verdicts import is_derivable
-from causal_core.limits import Budget, Deadline
+from causal_core.limits import Deadline
 from causal_core.study import Study
 
 _Part = TypeVar("_Part")
@@ -106,7 +106,7 @@ class _Shrinker:
         if not part.has_question or self._deadline.passed:
             return part.has_question
         if (part, self.thorough) not in self._verdicts:
-            soon = Budget(min(_SECONDS_FOR_ONE_PART, self._deadline.remaining)).start()
+            soon = self._deadline.within(_SECONDS_FOR_ONE_PART)
             self._verdicts[part, self.thorough] = is_derivable(part, soon, thorough=self.thorough)
         return not self._verdicts[part, self.thorough]
 

@@ -15,9 +15,10 @@ from causal_core.formula.tree import Formula, Term, terms
 from causal_core.graph import NodeSet, members
 from causal_core.identify.replay import replay
 from causal_core.limits import DEFAULT_BUDGET, Budget
+from causal_core.listing import Pace, last
 from causal_core.models.model import random_model
 from causal_core.models.tables import TooWideError, distance
-from causal_core.planning.oracle import Pace, verdicts
+from causal_core.planning.oracle import verdicts
 from causal_core.study import Study
 
 # Rounding stays far under this, and a bias that has come down a long path stays over it.
@@ -47,7 +48,7 @@ class Assumptions(Struct, frozen=True):
 
 
 def assumptions(study: Study, answer: Answer, budget: Budget = DEFAULT_BUDGET) -> Assumptions:
-    return deque(doubting_assumptions(study, answer, budget), maxlen=1)[0]
+    return last(doubting_assumptions(study, answer, budget))
 
 
 def doubting_assumptions(study: Study, answer: Answer, budget: Budget = DEFAULT_BUDGET) -> Iterator[Assumptions]:
@@ -60,7 +61,7 @@ def doubting_assumptions(study: Study, answer: Answer, budget: Budget = DEFAULT_
     exact = True
     while waiting and not deadline.passed:
         # A wide diagram has more absent links than there is time for, and those that are found deserve a verdict.
-        listing, fresh = Budget(deadline.remaining * _SHARE_FOR_LISTING).start(), []
+        listing, fresh = deadline.within(deadline.remaining * _SHARE_FOR_LISTING), []
         while waiting and not listing.passed:
             link = waiting.popleft()
             doubted = with_link(study, link)

@@ -8,7 +8,8 @@ from causal_core.answer import Verdict
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Diagram, Names, Pair
 from causal_core.limits import DEFAULT_BUDGET, Budget
-from causal_core.planning.oracle import Pace, verdicts
+from causal_core.listing import Pace
+from causal_core.planning.oracle import verdicts
 from causal_core.study import Study
 
 

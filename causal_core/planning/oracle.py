@@ -25,11 +25,6 @@ _SHARE_OF_ONE_QUESTION = 1 / 8
 _SECONDS_TO_VERIFY = 2.0
 _SECONDS_TO_REFUTE = 1.0
 _MOST_WORLDS_RETRIED = 6
-_SECONDS_BETWEEN_REPORTS = 0.25
-
-
-class OutOfTimeError(Exception):
-    """Ends a search, wherever it is."""
 
 
 class Oracle:
@@ -74,7 +69,7 @@ def verdicts(
         for done, (key, _) in enumerate(hard):
             fair = max(_SECONDS_TO_REFUTE, deadline.remaining / (len(hard) - done))
             yield key, _slow_verdict(study_of(key), Budget(min(fair, _time_left(deadline))), known)
-    except OutOfTimeError:
+    except TimeoutError:
         return
 
 
@@ -93,17 +88,5 @@ def _slow_verdict(study: Study, budget: Budget, known: dict[Names, list[tuple[Mo
 
 def _time_left(deadline: Deadline) -> float:
     if (seconds := deadline.remaining) <= 0:
-        raise OutOfTimeError
+        raise TimeoutError
     return seconds
-
-
-class Pace:
-    """Spaces out reports of progress, each of which is sent whole and redraws the page."""
-
-    def __init__(self) -> None:
-        self._next = Budget(_SECONDS_BETWEEN_REPORTS).start()
-
-    def due(self) -> bool:
-        if due := self._next.passed:
-            self._next = Budget(_SECONDS_BETWEEN_REPORTS).start()
-        return due

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from math import inf
@@ -13,11 +12,12 @@ from causal_core.data import Dataset
 from causal_core.diagram import Names
 from causal_core.formula.tree import Formula
 from causal_core.limits import DEFAULT_BUDGET, MAX_DATASETS, Budget
+from causal_core.listing import last
 from causal_core.planning.changes import Change, changed, sentence
 from causal_core.planning.costs import USUAL_COSTS, Costs, total
 from causal_core.planning.measurements import relevant_variables
 from causal_core.planning.options import Kind
-from causal_core.planning.oracle import Oracle, OutOfTimeError, verified_formula
+from causal_core.planning.oracle import Oracle, verified_formula
 from causal_core.planning.search import PLANS_OF_A_KIND, RemedySearch
 from causal_core.study import Study
 
@@ -67,7 +67,7 @@ class Remedies(Struct, frozen=True):
 
 
 def remedies(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET) -> Remedies:
-    return deque(seeking_remedies(study, costs, budget), maxlen=1)[0]
+    return last(seeking_remedies(study, costs, budget))
 
 
 def seeking_remedies(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET) -> Iterator[Remedies]:
@@ -75,7 +75,7 @@ def seeking_remedies(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = 
     study.require_question()
     deadline, latest = budget.start(), Remedies()
     yield latest
-    with suppress(OutOfTimeError):
+    with suppress(TimeoutError):
         for thorough in (False, True) if len(relevant_variables(study)) <= _WIDEST_EXHAUSTIVE else (False,):
             for now in _improving(latest.plans, study, costs, Oracle(study.diagram, deadline, thorough=thorough)):
                 if now != latest:

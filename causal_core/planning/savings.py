@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
@@ -15,10 +14,11 @@ from causal_core.data import Dataset
 from causal_core.document import Document
 from causal_core.formula.tree import Formula
 from causal_core.limits import DEFAULT_BUDGET, Budget
+from causal_core.listing import last
 from causal_core.planning.changes import Change
 from causal_core.planning.costs import USUAL_COSTS, Costs, total
 from causal_core.planning.measurements import Measurements, relevant_variables
-from causal_core.planning.oracle import Oracle, OutOfTimeError, verified_formula
+from causal_core.planning.oracle import Oracle, verified_formula
 from causal_core.planning.sufficient import Items, Sufficiency
 from causal_core.study import Study
 from causal_core.words import listed
@@ -65,7 +65,7 @@ class Savings(Struct, frozen=True):
 
 
 def savings(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET) -> Savings:
-    return deque(seeking_savings(study, costs, budget), maxlen=1)[0]
+    return last(seeking_savings(study, costs, budget))
 
 
 def seeking_savings(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET) -> Iterator[Savings]:
@@ -90,7 +90,7 @@ def seeking_savings(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = D
     options: list[Saving] = []
     checked, unverified = 0, inf
     yield latest
-    with suppress(OutOfTimeError):
+    with suppress(TimeoutError):
         # A first answer at once, however wide the diagram.
         if sets.suffices(offered) or oracle.verdict(study.data, study.query) is Verdict.DERIVABLE:
             sets.accept(offered)

@@ -21,7 +21,7 @@ from causal_core.planning.costs import Costs, total
 from causal_core.planning.hopeless import is_hopeless
 from causal_core.planning.measurements import Measurements
 from causal_core.planning.options import Experiments, Kind, Options, subsets_by_cost
-from causal_core.planning.oracle import Oracle, OutOfTimeError
+from causal_core.planning.oracle import Oracle
 from causal_core.planning.sufficient import Items, Sufficiency, most
 from causal_core.study import Study
 
@@ -75,8 +75,7 @@ class RemedySearch:
         if not self._sets.minimal and is_hopeless(self._study, self._options, self._oracle.share()):
             self._strands, self._sets.doubts = [], {}
         while strands := [strand for strand in self._strands if self._worth_pursuing(strand)]:
-            if self._oracle.deadline.passed:
-                raise OutOfTimeError
+            self._oracle.deadline.check()
             strand = min(strands, key=lambda strand: strand.effort * (1 if strand.floor < self._best else 4))
             tests = self._sets.tests
             strand.floor = next(strand.steps, inf)

@@ -8,10 +8,9 @@ from itertools import islice
 from causal_core.data import Dataset
 from causal_core.diagram import Diagram
 from causal_core.graph import NodeSet, members
-from causal_core.limits import Deadline
+from causal_core.limits import NO_DEADLINE, Deadline
 from causal_core.separation.cuts import Cuts
 from causal_core.separation.independence import Independence
-from causal_core.separation.listing import NO_DEADLINE, check_time
 from causal_core.words import listed
 
 
@@ -39,7 +38,7 @@ def implied_independences(
                     yield 1 << one, 1 << other
 
     def claims(one: NodeSet, other: NodeSet) -> Iterator[Independence]:
-        check_time(deadline)
+        deadline.check()
         given = held & ~(one | other)
         for cut in Cuts.separating(graph, one, other, given, measured & ~(one | other)).minimal():
             yield Independence(graph.names_of(one), graph.names_of(other), graph.names_of(cut | given), dataset.do)

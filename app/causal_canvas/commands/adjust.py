@@ -18,7 +18,7 @@ from causal_core.formats.answer_text import formula_text
 from causal_core.formula.printing import any_level_note, to_text
 from causal_core.formula.tree import Term
 from causal_core.limits import Budget
-from causal_core.separation.listing import End, limited, split
+from causal_core.listing import End, limited, split
 
 _LACKING_SHOWN = 5
 

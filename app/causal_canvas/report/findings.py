@@ -16,12 +16,12 @@ from causal_core.data import Dataset
 from causal_core.document import Document
 from causal_core.formula.tree import Formula, Term
 from causal_core.limits import Budget
+from causal_core.listing import limited, split
 from causal_core.planning.costs import LIMIT_WORDS, Costs, amount
 from causal_core.planning.documents import with_data
 from causal_core.planning.remedies import remedies
 from causal_core.planning.savings import Savings, savings
 from causal_core.separation.implications import describe_independence, implied_independences
-from causal_core.separation.listing import limited, split
 from causal_core.words import listed
 
 _MOST_IMPLICATIONS = 40

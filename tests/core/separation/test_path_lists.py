@@ -3,7 +3,7 @@ from itertools import islice, pairwise
 
 import pytest
 
-from causal_core.separation.listing import End, limited
+from causal_core.listing import End, limited
 from causal_core.separation.path_lists import blocked_paths, open_paths
 from tests.support.paths import classified_paths
 from tests.support.studies import random_document, sketch

@@ -16,9 +16,9 @@ from causal_canvas.views.implications import derived_graphs
 from causal_core.data import Dataset
 from causal_core.diagram import Diagram
 from causal_core.limits import DEFAULT_BUDGET
+from causal_core.listing import End, limited, split
 from causal_core.separation.implications import describe_independence, implied_independences
 from causal_core.separation.independence import Independence
-from causal_core.separation.listing import End, limited, split
 
 _PAGE = 20
 _MOST = 1280

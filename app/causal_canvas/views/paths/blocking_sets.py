@@ -27,7 +27,7 @@ from causal_core.data import Query
 from causal_core.diagram import Names
 from causal_core.formula.tree import Formula, terms
 from causal_core.limits import Budget
-from causal_core.separation.listing import End, limited, split
+from causal_core.listing import End, limited, split
 from causal_core.study import Study
 
 Listing: TypeAlias = Literal["minimal", "smallest", "optimal", "all"]

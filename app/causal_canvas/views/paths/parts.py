@@ -12,7 +12,7 @@ from causal_canvas.views.chooser import chooser
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.html import act, button, chips, remembered, working
 from causal_core.diagram import Names
-from causal_core.separation.listing import End
+from causal_core.listing import End
 
 FEW = 2
 MOST = 300

@@ -15,7 +15,7 @@ from causal_canvas.views.glossary import explained, term
 from causal_canvas.views.html import listed, remembered, section, spot, working
 from causal_canvas.views.paths.parts import FEW, capped, list_footer
 from causal_core.diagram import Names
-from causal_core.separation.listing import End, limited, split
+from causal_core.listing import End, limited, split
 from causal_core.separation.path_lists import blocked_paths, open_paths
 from causal_core.separation.reasons import ExplainedPath
 from causal_core.study import Study

@@ -14,7 +14,7 @@ from causal_canvas.views.html import act, button, chips, listed, spot, working
 from causal_canvas.views.paths.parts import FEW, Slots, capped, disclosure, list_footer, slot_row
 from causal_canvas.views.paths.path_lists import path_card
 from causal_core.diagram import Diagram, Names
-from causal_core.separation.listing import End, limited, split
+from causal_core.listing import End, limited, split
 from causal_core.separation.separators import Separation, d_separation, minimal_separators
 
 

@@ -13,7 +13,7 @@ from causal_canvas.views.html import section, spot
 from causal_canvas.views.why.asides import aside, is_unanswered
 from causal_core.criteria.instruments import EXTRA_ASSUMPTION, Instrument, instruments
 from causal_core.document import Document
-from causal_core.separation.listing import End, limited, split
+from causal_core.listing import End, limited, split
 from causal_core.study import Study
 from causal_core.words import listed
 

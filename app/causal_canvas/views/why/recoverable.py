@@ -13,7 +13,7 @@ from causal_canvas.views.html import Attributes, section, spot, working
 from causal_core.criteria.recovery import is_observational, recoverability, recoverable_about
 from causal_core.diagram import Names
 from causal_core.formula.tree import Term
-from causal_core.separation.listing import End, limited, split
+from causal_core.listing import End, limited, split
 from causal_core.study import Study
 from causal_core.words import listed
 

@@ -20,7 +20,7 @@ from causal_core.formula.shorthand import Shorthand
 from causal_core.formula.tree import Term, terms
 from causal_core.identify.replay import worked_out
 from causal_core.identify.routes import other_routes
-from causal_core.separation.listing import End, limited, split
+from causal_core.listing import End, limited, split
 from causal_core.steps import Rule
 from causal_core.study import Study
 

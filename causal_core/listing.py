@@ -1,18 +1,17 @@
-"""Taking the start of a lazy list, and knowing whether that was all of it."""
+"""Results that come one at a time: the start of a lazy list, and a search's reports of progress."""
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator
-from math import inf
 from typing import TypeVar
 
 from msgspec import Struct
 
-from causal_core.limits import Deadline
+from causal_core.limits import Budget
 
 _Item = TypeVar("_Item")
-
-NO_DEADLINE = Deadline(inf)
+_SECONDS_BETWEEN_REPORTS = 0.25
 
 
 class End(Struct, frozen=True):
@@ -20,11 +19,6 @@ class End(Struct, frozen=True):
 
     complete: bool
     timed_out: bool = False
-
-
-def check_time(deadline: Deadline) -> None:
-    if deadline.passed:
-        raise TimeoutError
 
 
 def limited(items: Iterable[_Item], limit: int) -> Iterator[_Item | End]:
@@ -46,3 +40,20 @@ def split(stream: Iterable[_Item | End]) -> tuple[list[_Item], End | None]:
     parts = list(stream)
     items = [part for part in parts if not isinstance(part, End)]
     return items, next((part for part in parts if isinstance(part, End)), None)
+
+
+def last(reports: Iterable[_Item]) -> _Item:
+    """The final report, once the search has run to its end."""
+    return deque(reports, maxlen=1)[0]
+
+
+class Pace:
+    """Spaces out reports of progress, each of which is sent whole and redraws the page."""
+
+    def __init__(self) -> None:
+        self._next = Budget(_SECONDS_BETWEEN_REPORTS).start()
+
+    def due(self) -> bool:
+        if due := self._next.passed:
+            self._next = Budget(_SECONDS_BETWEEN_REPORTS).start()
+        return due
