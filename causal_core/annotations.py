@@ -7,11 +7,12 @@ from msgspec import Meta, Struct
 from causal_core.data import Dataset
 
 MAX_COORDINATE = 10_000_000
+MAX_COST = 1e12
 MAX_SAMPLE_SIZE = 10_000_000
 
 Coordinate: TypeAlias = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Point: TypeAlias = tuple[Coordinate, Coordinate]
-Cost: TypeAlias = Annotated[float, Meta(ge=0, le=1e12)]
+Cost: TypeAlias = Annotated[float, Meta(ge=0, le=MAX_COST)]
 Strength: TypeAlias = Annotated[float, Meta(ge=-5, le=5)]
 Limit: TypeAlias = Literal["unmeasurable", "not_randomisable", "only_selected", "not_addable"]
 Design: TypeAlias = Literal["survey", "census", "trial", "volunteer_trial", "cohort", "case_control", "elsewhere"]

@@ -33,7 +33,6 @@ def describe(document: Document) -> list[str]:
     effects = defaultdict(list)
     for tail, head in diagram.arrows:
         effects[tail].append(head)
-    linked = {end for link in diagram.links for end in (link.tail, link.head)}
     return [
         f"A causal diagram with {listed(sizes)}.",
         *(f"{role}: {listed(names)}." for role, names in roles.items() if names),
@@ -43,5 +42,5 @@ def describe(document: Document) -> list[str]:
             f"The population {population} differs from the target in {listed(differing) or 'nothing'}."
             for population, differing in diagram.populations
         ),
-        *(f"{name} has no arrows." for name in diagram.order if name not in linked),
+        *(f"{name} has no arrows." for name in diagram.order if name not in diagram.linked),
     ]

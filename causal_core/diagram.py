@@ -34,6 +34,11 @@ class Link(NamedTuple):
         """The ends are sorted, so that an arc equals itself however it was drawn."""
         return cls(min(one, other), "<->", max(one, other))
 
+    @property
+    def canonical(self) -> Link:
+        """The link as `Diagram.links` has it."""
+        return Link.arc(self.tail, self.head) if self.kind == "<->" else self
+
     def __str__(self) -> str:
         return f"{self.tail} {_LINK_SIGNS[self.kind]} {self.head}"
 
@@ -111,6 +116,17 @@ class Diagram:
         """Every arrow and arc that is drawn, the squares' arrows included."""
         arrows = (Link.arrow(*pair) for pair in (*self.arrows, *self._square_arrows))
         return (*arrows, *(Link.arc(*pair) for pair in self.arcs))
+
+    @cached_property
+    def linked(self) -> frozenset[str]:
+        """The nodes that some link touches."""
+        return frozenset(end for link in self.links for end in (link.tail, link.head))
+
+    def links_cut(self, *, into: Collection[str], out_of: Collection[str] = ()) -> tuple[Link, ...]:
+        """The links that `Graph.cut` removes."""
+        return tuple(
+            link for link in self.links if link.head in into or link.tail in (into if link.kind == "<->" else out_of)
+        )
 
     @cached_property
     def full_graph(self) -> Graph:

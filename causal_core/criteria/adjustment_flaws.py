@@ -25,7 +25,7 @@ class Flaw(Struct, frozen=True):
 
 def flaw_of(question: Question, dataset: int | None, adjusted: NodeSet) -> Flaw:
     """The first condition that a set fails in a dataset."""
-    route = _best_route(question, dataset)
+    route = question.best_route(dataset)
     if route is None:
         return _affected(question)
     if flaw := _unfit_member(question, route, adjusted):
@@ -39,7 +39,7 @@ def flaw_of(question: Question, dataset: int | None, adjusted: NodeSet) -> Flaw:
 
 def flaw_of_every_set(question: Question, dataset: int | None) -> Flaw:
     """Why no set works in a dataset, whatever more were measured. That must be so."""
-    route = _best_route(question, dataset)
+    route = question.best_route(dataset)
     if route is None:
         return _affected(question)
     if flaw := _unfit_member(question, route, question.required):
@@ -75,11 +75,6 @@ def _obstacles(question: Question, route: Route, inner: NodeSet) -> str:
             f"the {'outcome' if question.direct else 'treatment'} affects {listed(question.names(affected))}"
         )
     return ", and ".join(clauses)
-
-
-def _best_route(question: Question, dataset: int | None) -> Route | None:
-    """A dataset's last route is the one that takes any weights it needs for granted."""
-    return next((route for route in reversed(question.routes) if route.dataset == dataset), None)
 
 
 def _called(question: Question, kind: str) -> str:

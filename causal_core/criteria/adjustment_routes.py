@@ -110,6 +110,10 @@ class Question:
         """In the order in which the user made them, which drawing an arrow doesn't change."""
         return tuple(sorted(self.graph.names_of(nodes), key=self._places.__getitem__))
 
+    def best_route(self, dataset: int | None) -> Route | None:
+        """A dataset's last route is the one that takes any weights it needs for granted."""
+        return next((route for route in reversed(self.routes) if route.dataset == dataset), None)
+
     def _says_nothing_of_the_outcome(self, nodes: NodeSet) -> bool:
         return separated(self.graph.cut(into=self.treatments), nodes, self.outcomes, self.treatments | self.context)
 

@@ -20,7 +20,7 @@ def adjustment_pair(study: Study, members: Iterable[str]) -> Checklist | None:
     names = graph.names_of
     adjusted = graph.set_of(members) & ~graph.set_of((*study.query.variables, *study.diagram.indicators))
     adjustment = judged(question, adjusted)
-    route = next((route for route in reversed(question.routes) if route.dataset == adjustment.dataset), None)
+    route = question.best_route(adjustment.dataset)
     if route is None or adjustment.dataset is None:
         return None
     reweighted = route.useful_weights(adjusted) if adjustment.flaw else graph.set_of(adjustment.reweighted)

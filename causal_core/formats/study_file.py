@@ -86,7 +86,7 @@ def from_json(fields: object) -> Document:
 
         raise StudyError(type_fault(error, fields, StudyFile)) from None
     diagram, canvas = _diagram(file), file.canvas or CanvasFields()
-    links = {Link.arc(k.tail, k.head) if k.kind == "<->" else k: detail for k, detail in canvas.links}
+    links = {link.canonical: detail for link, detail in canvas.links}
     annotated = [*canvas.nodes, *(end for link in links for end in (link.tail, link.head))]
     require_known(annotated, set(diagram.nodes), "The “canvas” section")
     return Document(

@@ -7,7 +7,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from causal_core.diagram import Names
-from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term
+from causal_core.formula.tree import Formula, Sum, Term, parts_of
 
 _Item = TypeVar("_Item", bound=Hashable)
 
@@ -47,14 +47,9 @@ def abbreviated(items: Sequence[_Item], groups: Mapping[_Item, Collection[_Item]
 
 
 def _lists(formula: Formula) -> Iterator[Iterable[str]]:
-    match formula:
-        case Term():
-            yield from (formula.outcomes, formula.do, formula.given)
-        case Product(factors):
-            for factor in factors:
-                yield from _lists(factor)
-        case Ratio(top, bottom):
-            yield from (*_lists(top), *_lists(bottom))
-        case Sum(over, body):
-            yield over
-            yield from _lists(body)
+    if isinstance(formula, Term):
+        yield from (formula.outcomes, formula.do, formula.given)
+    elif isinstance(formula, Sum):
+        yield formula.over
+    for part in parts_of(formula):
+        yield from _lists(part)

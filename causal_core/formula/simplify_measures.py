@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term
+from causal_core.formula.tree import Formula, Product, Ratio, Sum, Term, parts_of
 
 
 class Length(NamedTuple):
@@ -22,17 +22,11 @@ def length(formula: Formula) -> Length:
         if isinstance(part, Term):
             return Length(1, len(part.outcomes) + len(part.do) + len(part.given))
         if part not in lengths:
-            inner = [measured(child) for child in _children(part)]
+            inner = [measured(child) for child in parts_of(part)]
             lengths[part] = Length(sum(one.factors for one in inner), sum(one.symbols for one in inner))
         return lengths[part]
 
     return measured(formula)
-
-
-def _children(formula: Product | Ratio | Sum) -> tuple[Formula, ...]:
-    if isinstance(formula, Product):
-        return formula.factors
-    return (formula.top, formula.bottom) if isinstance(formula, Ratio) else (formula.body,)
 
 
 def shape(formula: Formula) -> Hashable:

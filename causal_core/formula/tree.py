@@ -73,6 +73,19 @@ def factors_of(formula: Formula) -> tuple[Formula, ...]:
     return formula.factors if isinstance(formula, Product) else (formula,)
 
 
+def parts_of(formula: Formula) -> tuple[Formula, ...]:
+    """The formulas one level down, in reading order."""
+    match formula:
+        case Term():
+            return ()
+        case Product(factors):
+            return factors
+        case Ratio(top, bottom):
+            return top, bottom
+        case Sum(_, body):
+            return (body,)
+
+
 def product(factors: Iterable[Formula]) -> Formula:
     flat = tuple(part for factor in factors for part in factors_of(factor))
     return flat[0] if len(flat) == 1 else Product(flat)

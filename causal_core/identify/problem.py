@@ -45,6 +45,14 @@ class Problem:
         """How many variables an exhaustive search has to cover."""
         return (self.named & ~self.calculus.indicators).bit_count()
 
+    @property
+    def fixed_by_design(self) -> NodeSet:
+        """What some dataset is randomised, stratified or selected on."""
+        fixed = self.conditions
+        for source in self.sources.values():
+            fixed |= source.do
+        return fixed
+
     def using(self, variables: NodeSet) -> Problem:
         """The problem with no other measurements than these."""
         sources = {index: source.about(source.outcomes & variables) for index, source in self.sources.items()}

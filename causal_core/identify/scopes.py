@@ -36,10 +36,7 @@ def growing_scopes(problem: Problem) -> Iterator[NodeSet]:
     """Ever larger parts, short of the whole: what the question and the designs name, then the nearest nodes."""
     goal, graph = problem.goal, problem.calculus.graph.projected(problem.named)
     scope = goal.outcomes | goal.do | goal.given
-    designed = problem.conditions
-    for source in problem.sources.values():
-        designed |= source.do
-    waiting = designed & problem.named & ~scope
+    waiting = problem.fixed_by_design & problem.named & ~scope
     while True:
         if not waiting:
             near = neighbours(graph.parents, scope) | neighbours(graph.spouses, scope)

@@ -27,7 +27,7 @@ def _unrecorded(problem: Problem) -> Answer | None:
         recorded |= source.outcomes | source.do | source.given
     if unmeasured := essence.outcomes & ~problem.measured:
         reason = f"No dataset measures {_listed(problem, unmeasured)}, so the data say nothing about the outcome."
-        if fixed := unmeasured & _fixed_by_design(problem):
+        if fixed := unmeasured & problem.fixed_by_design:
             reason = (
                 f"The datasets only fix {_listed(problem, fixed)} by design, so none shows how common each level is."
             )
@@ -36,13 +36,6 @@ def _unrecorded(problem: Problem) -> Answer | None:
     else:
         return None
     return Answer(Verdict.IMPOSSIBLE, "Unrecorded variable", reason)
-
-
-def _fixed_by_design(problem: Problem) -> NodeSet:
-    fixed = problem.conditions
-    for source in problem.sources.values():
-        fixed |= source.do
-    return fixed
 
 
 def _selection_theorem(problem: Problem) -> Answer | None:

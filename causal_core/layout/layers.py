@@ -42,8 +42,7 @@ class Layering:
 
 def ranks(diagram: Diagram) -> dict[str, int]:
     """The layer of each node that has a link: after all its causes, and near its effects if they are the more."""
-    linked = {end for link in diagram.links for end in (link.tail, link.head)}
-    order = [name for name in (*diagram.squares.values(), *diagram.order) if name in linked]
+    order = [name for name in (*diagram.squares.values(), *diagram.order) if name in diagram.linked]
     parents: dict[str, list[str]] = {name: [] for name in order}
     children: dict[str, list[str]] = {name: [] for name in order}
     for tail, kind, head in diagram.links:

@@ -20,7 +20,6 @@ LIMIT_WORDS: Mapping[Limit, str] = {
     "not_addable": "can’t be added to a finished study",
 }
 
-MAX_COST = 1e12
 
 _USUAL = NodeDetail()
 

@@ -7,17 +7,13 @@ from typing import Literal
 
 from causal_core.diagram import Diagram, Link
 from causal_core.graph import Graph, NodeSet, members, neighbours
+from causal_core.separation.cuts import moral_neighbours
 
 
 def moral_graph(diagram: Diagram) -> tuple[Link, ...]:
     """Lines between nodes that stay dependent given all the rest: neighbours, and the ends of a chain of colliders."""
     graph = diagram.graph
-    joined = [0] * len(graph.names)
-    for district in graph.districts(graph.nodes):
-        family = district | neighbours(graph.parents, district)
-        for v in members(family):
-            joined[v] |= family
-    return tuple(_both_ways(graph, joined, "--"))
+    return tuple(_both_ways(graph, moral_neighbours(graph, graph.nodes), "--"))
 
 
 def latent_projection(diagram: Diagram) -> tuple[Link, ...]:

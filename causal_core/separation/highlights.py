@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from causal_core.diagram import Link
 from causal_core.graph import NodeSet, members
-from causal_core.separation.independence import Independence
 from causal_core.separation.open_links import OpenLinks
 from causal_core.separation.passage import Kind, Passage, Sample
 from causal_core.separation.path import Path
@@ -40,7 +39,7 @@ def described_dataset(study: Study) -> int | None:
 def highlights(study: Study, conditioned: Iterable[str], dataset: int | None) -> Highlights:
     """The open paths in a dataset, or with None in the bare diagram."""
     randomised = () if dataset is None else study.data[dataset].do
-    cut = Independence((), (), cut_into=randomised).cut_links(study.diagram) if randomised else ()
+    cut = study.diagram.links_cut(into=randomised) if randomised else ()
     if not study.has_question:
         return Highlights({}, cut)
     sample = Sample.of(study, conditioned, dataset)

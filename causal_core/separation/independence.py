@@ -32,11 +32,7 @@ class Independence(Struct, frozen=True):
 
     def cut_links(self, diagram: Diagram) -> tuple[Link, ...]:
         """The links that the cut graph lacks."""
-        return tuple(
-            link
-            for link in diagram.links
-            if link.head in self.cut_into or link.tail in (self.cut_into if link.kind == "<->" else self.cut_out_of)
-        )
+        return diagram.links_cut(into=self.cut_into, out_of=self.cut_out_of)
 
     def __str__(self) -> str:
         claim = f"{', '.join(self.left)} ⊥ {', '.join(self.right)}"

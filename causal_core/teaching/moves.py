@@ -11,12 +11,12 @@ from causal_core.diagram import Diagram, Names
 from causal_core.formula.tree import (
     ONE,
     Formula,
-    Product,
     Ratio,
     Sum,
     Term,
     factors_of,
     free_variables,
+    parts_of,
     product,
     ratio,
     substitute,
@@ -122,7 +122,7 @@ def _summing_out(formula: Formula, position: int, name: str) -> tuple[Step, Form
             rest = [factor for factor in factors_of(formula.body) if name not in free_variables(factor)]
             left = step.term if step.term.outcomes else ONE
             return step, summed(_toggled(formula.over, name), product([left, *rest]))
-    parts = _parts(formula)
+    parts = parts_of(formula)
     for index, part in enumerate(parts):
         if position < (size := len(list(terms(part)))):
             made = _summing_out(part, position, name)
@@ -142,17 +142,6 @@ def _collapsed(involved: list[Formula], name: str) -> Step | None:
             if roles(weight) == roles(structs.replace(term, outcomes=(name,))):
                 return Step(Rule.TOTAL_PROBABILITY, term, Sum((name,), product([conditional, weight])))
     return None
-
-
-def _parts(formula: Formula) -> list[Formula]:
-    match formula:
-        case Product(factors):
-            return list(factors)
-        case Ratio(top, bottom):
-            return [top, bottom]
-        case Sum(_, body):
-            return [body]
-    return []
 
 
 def _rebuilt(formula: Formula, parts: list[Formula]) -> Formula:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 from causal_canvas.edits import Edit
-from causal_core.annotations import Limit, NodeDetail
+from causal_core.annotations import MAX_COST, Limit, NodeDetail
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Link, require_known
 from causal_core.document import Document
 from causal_core.errors import StudyError
 from causal_core.limits import require_at_most
-from causal_core.planning.costs import MAX_COST, amount
+from causal_core.planning.costs import amount
 from causal_core.planning.documents import with_data
 
 MAX_NOTE_LENGTH = 10_000
@@ -89,7 +89,7 @@ class NoteLink(Edit, frozen=True):
         require_known([tail, head], document.diagram.nodes, "The note")
         if tail == head or kind == "--":
             raise StudyError("A note on a link needs an arrow or an arc between two different nodes.")
-        return document.with_links({Link.arc(tail, head) if kind == "<->" else self.link: {"note": _fit(self.note)}})
+        return document.with_links({self.link.canonical: {"note": _fit(self.note)}})
 
 
 def _fit(note: str) -> str:

@@ -69,9 +69,9 @@ def with_links(document: Document, links: Iterable[Link]) -> Document:
             square = head if head in populations else tail
             message = f"“{square}” is a population. Its arrows only point out, at the variables that differ there."
             raise DeclinedError(message, Spotlight(nodes=(square,)))
-        if _filed(link) in drawn:
+        if link.canonical in drawn:
             continue
-        drawn.add(_filed(link))
+        drawn.add(link.canonical)
         if tail in populations:
             differences[populations[tail]] += (head,)
         else:
@@ -84,7 +84,7 @@ def with_links(document: Document, links: Iterable[Link]) -> Document:
 
 
 def without_links(document: Document, links: Iterable[Link]) -> Document:
-    diagram, gone = document.diagram, set(map(_filed, links))
+    diagram, gone = document.diagram, {link.canonical for link in links}
     differences = (
         (population, tuple(name for name in names if Link.arrow(diagram.squares[population], name) not in gone))
         for population, names in diagram.populations
@@ -99,14 +99,10 @@ def without_links(document: Document, links: Iterable[Link]) -> Document:
     return replace(document, diagram=changed, link_details=details)
 
 
-def _filed(link: Link) -> Link:
-    return Link.arc(link.tail, link.head) if link.kind == "<->" else link
-
-
 def _drawn(document: Document, link: Link) -> Link:
-    if _filed(link) not in document.diagram.links:
+    if link.canonical not in document.diagram.links:
         raise StudyError(f"The diagram has no link {link}.")
-    return _filed(link)
+    return link.canonical
 
 
 def _declined_cycle(error: CycleError, drawn: Collection[Link]) -> DeclinedError:

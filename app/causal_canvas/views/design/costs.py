@@ -8,8 +8,8 @@ from causal_canvas.edits.design import SetCost, SetLimit
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.html import act, bind, button, section, spot, tick
-from causal_core.annotations import NodeDetail
-from causal_core.planning.costs import LIMIT_WORDS, MAX_COST
+from causal_core.annotations import MAX_COST, NodeDetail
+from causal_core.planning.costs import LIMIT_WORDS
 from causal_core.words import listed
 
 _PAGE = 40

@@ -17,7 +17,6 @@ from causal_core.planning.costs import Costs, amount
 from causal_core.planning.documents import with_data
 from causal_core.planning.oracle import verified_formula
 from causal_core.planning.remedies import Plan, Remedies, seeking_remedies
-from causal_core.separation.independence import Independence
 from causal_core.study import Study
 from causal_core.words import listed
 
@@ -98,7 +97,7 @@ def _preview(plan: Plan, document: Document, caption: str) -> Spotlight:
     randomised = tuple(name for name, todo in tasks.items() if "randomise" in todo)
     return Spotlight(
         tuple(tasks),
-        cut=Independence((), (), cut_into=randomised).cut_links(diagram),
+        cut=diagram.links_cut(into=randomised),
         badges=tuple((name, listed(todo)) for name, todo in tasks.items()),
         caption=caption,
     )

@@ -65,7 +65,7 @@ def step_spotlight(step: Step, diagram: Diagram, short: Shorthand = ()) -> Spotl
     return Spotlight(
         nodes,
         given=(*term.given, *term.selected),
-        cut=Independence((), (), cut_into=term.do).cut_links(diagram),
+        cut=diagram.links_cut(into=term.do),
         badges=tuple((name, f"district {number}") for number, part in districts for name in part.outcomes),
         caption=step.rule.value,
     )
