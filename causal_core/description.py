@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from causal_core.document import Document
-from causal_core.words import listed
+from causal_core.words import counted, listed
 
 
 def describe(document: Document) -> list[str]:
@@ -20,7 +20,7 @@ def describe(document: Document) -> list[str]:
         "arrow": diagram.arrows,
         "bidirected arc": diagram.arcs,
     }
-    sizes = [f"{len(things)} {noun}{'s' * (len(things) > 1)}" for noun, things in counts.items() if things]
+    sizes = [counted(len(things), noun) for noun, things in counts.items() if things]
     roles = {
         "Treatment": query.do,
         "Outcome": query.outcomes,

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from causal_core.errors import CycleError, StudyError
 from causal_core.graph import Graph
 from causal_core.limits import MAX_LINKS, MAX_NAME_LENGTH, MAX_NODES, require_at_most
+from causal_core.words import folded
 
 Names: TypeAlias = tuple[str, ...]
 Pair: TypeAlias = tuple[str, str]
@@ -165,9 +166,9 @@ def require_known(names: Iterable[str], known: Collection[str], place: str, kind
 def _suggestion(name: str, known: Collection[str]) -> str:
     from difflib import get_close_matches  # Only a mistake pays for this import.
 
-    folded = {unicodedata.normalize("NFKC", other).casefold().strip(): other for other in known}
-    close = get_close_matches(unicodedata.normalize("NFKC", name[:MAX_NAME_LENGTH]).casefold().strip(), folded, 1)
-    return f" Did you mean “{folded[close[0]]}”?" if close else ""
+    spellings = {folded(other): other for other in known}
+    close = get_close_matches(folded(name[:MAX_NAME_LENGTH]), spellings, 1)
+    return f" Did you mean “{spellings[close[0]]}”?" if close else ""
 
 
 def _require_fit_names(names: Iterable[str], things: str) -> None:

@@ -1,5 +1,6 @@
 """Small helpers for the sentences that users read."""
 
+import unicodedata
 from collections.abc import Iterable
 
 MOST_NAMES = 6
@@ -17,3 +18,18 @@ def few(names: Iterable[str]) -> str:
     if len(unique) > MOST_NAMES:
         unique[MOST_NAMES - 1 :] = [f"{len(unique) - MOST_NAMES + 1} others"]
     return listed(unique)
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 arrow" or "3 arrows"."""
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names further on as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def folded(name: str) -> str:
+    """The same for names that differ only in capitals, outer spaces or how a letter is encoded."""
+    return unicodedata.normalize("NFKC", name).casefold().strip()

@@ -8,27 +8,27 @@ from causal_core.data import Query
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formats.latex import with_symbols
-from causal_core.formula.printing import any_level_note, latex_text, to_latex, to_text
+from causal_core.formula.printing import any_level_note, latex_name, latex_text, to_latex, to_text
 from causal_core.formula.tree import Formula, Term, free_variables
 from causal_core.separation.independence import Independence
 from causal_core.steps import Step
 
 
 def formula_text(document: Document, formula: Formula) -> str:
-    return " = ".join(_sides(Term.asked(document.query), formula, document.dataset_names, latex=False))
+    return equation_text(Term.asked(document.query), formula, document.dataset_names)
 
 
 def formula_latex(document: Document, formula: Formula) -> str:
     """An equation for math mode, with the amsmath package."""
-    return with_symbols(" = ".join(_sides(Term.asked(document.query), formula, document.dataset_names, latex=True)))
+    return with_symbols(_equation_latex(Term.asked(document.query), formula, document.dataset_names))
 
 
 def derivation_text(query: Query, dataset_names: Names, formula: Formula, steps: Sequence[Step]) -> str:
     lines = []
     for number, step in enumerate(steps, start=1):
-        lines.append(f"{number}. {' = '.join(_sides(step.term, step.result, dataset_names, latex=False))}")
+        lines.append(f"{number}. {equation_text(step.term, step.result, dataset_names)}")
         lines.append(f"   {step.rule.value}{f', since {step.independence}' if step.independence else ''}.")
-    answer = " = ".join(_sides(Term.asked(query), formula, dataset_names, latex=False))
+    answer = equation_text(Term.asked(query), formula, dataset_names)
     return "\n".join(filter(None, (*lines, f"So {answer}", any_level_note(formula, query.variables)))) + "\n"
 
 
@@ -37,24 +37,27 @@ def derivation_latex(query: Query, dataset_names: Names, formula: Formula, steps
     items = []
     for step in steps:
         since = f", since {_independence(step.independence)}" if step.independence else ""
-        equation = " = ".join(_sides(step.term, step.result, dataset_names, latex=True))
+        equation = _equation_latex(step.term, step.result, dataset_names)
         items += [rf"  \item {latex_text(step.rule.value)}{since}:", rf"    \[ {equation} \]"]
     listing = [r"\begin{enumerate}", *items, r"\end{enumerate}"] if items else []
-    answer = " = ".join(_sides(Term.asked(query), formula, dataset_names, latex=True))
+    answer = _equation_latex(Term.asked(query), formula, dataset_names)
     lines = [r"% Needs \usepackage{amsmath}.", *listing, rf"So \[ {answer} \]"]
     if note := any_level_note(formula, query.variables):
         lines.append(latex_text(note))
     return with_symbols("\n".join(lines) + "\n")
 
 
-def _sides(term: Term, result: Formula, dataset_names: Names, *, latex: bool) -> tuple[str, str]:
-    printer = to_latex if latex else to_text
-    return printer(term, dataset_names), printer(result, dataset_names, free_variables(term))
+def equation_text(term: Term, result: Formula, dataset_names: Names) -> str:
+    return f"{to_text(term, dataset_names)} = {to_text(result, dataset_names, free_variables(term))}"
+
+
+def _equation_latex(term: Term, result: Formula, dataset_names: Names) -> str:
+    return f"{to_latex(term, dataset_names)} = {to_latex(result, dataset_names, free_variables(term))}"
 
 
 def _independence(claim: Independence) -> str:
     def names(group: Names) -> str:
-        return ", ".join(map(_latex_name, group))
+        return ", ".join(map(latex_name, group))
 
     given = rf" \mid {names(claim.given)}" if claim.given else ""
     cuts = ((r"\overline", claim.cut_into), (r"\underline", claim.cut_out_of))
@@ -62,7 +65,3 @@ def _independence(claim: Independence) -> str:
     return (
         rf"$({names(claim.left)} \perp\!\!\!\perp {names(claim.right)}{given})$ in $G{f'_{{{marks}}}' * bool(marks)}$"
     )
-
-
-def _latex_name(name: str) -> str:
-    return to_latex(Term((name,))).removeprefix("P(").removesuffix(")")

@@ -14,6 +14,7 @@ from causal_core.annotations import Card, Lesson, LinkDetail, NodeDetail
 from causal_core.data import Query
 from causal_core.formats.reading import quote
 from causal_core.limits import MAX_NODES
+from causal_core.words import capitalised
 
 _SYNTAX = {
     "Expecting ',' delimiter": "a comma or a closing bracket is missing",
@@ -99,4 +100,4 @@ def _place(path: str, key: str) -> str:
         else:
             steps.append(f"item {int(index) + 1}")
     place = " of ".join(reversed(steps)) or "the study"
-    return f"The field {place}" if place.startswith("“") else place[0].upper() + place[1:]
+    return f"The field {place}" if place.startswith("“") else capitalised(place)

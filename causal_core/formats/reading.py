@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
+from causal_core.diagram import require_known
 from causal_core.document import Document
 from causal_core.errors import StudyError
 from causal_core.limits import MAX_NESTING
@@ -37,6 +39,15 @@ def refusal(line: int | None, cause: str, column: int | None = None) -> StudyErr
     error = TextError(f"{place}: {cause}" if line else cause)
     error.line = line
     return error
+
+
+def require_among(word: str, known: Collection[str], line: int | None, kind: str) -> str:
+    """The word as plain text, if it is one of `known`."""
+    try:
+        require_known([word], known, "This line", kind)
+    except StudyError as error:
+        raise refusal(line, str(error)) from None
+    return str(word)
 
 
 def quote(text: str) -> str:

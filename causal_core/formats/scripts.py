@@ -104,9 +104,8 @@ def _term(data: Dataset, ids: Mapping[str, str], switches: Names) -> str:
 
 
 def _identifier(name: str, taken: set[str]) -> str:
-    stem = "_".join(re.findall("[A-Za-z0-9]+", name))[:30].replace(
-        "do", "Do"
-    )  # dosearch takes any "do" for the operator.
+    # dosearch takes any "do" for the operator.
+    stem = "_".join(re.findall("[A-Za-z0-9]+", name))[:30].replace("do", "Do")
     stem = stem if stem[:1].isalpha() else f"V{stem}"
     identifier, count = stem, 1
     while identifier.lower() in taken:

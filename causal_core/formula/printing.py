@@ -109,6 +109,11 @@ def latex_text(text: str) -> str:
     return text.translate(_LATEX_ESCAPES)
 
 
+def latex_name(name: str) -> str:
+    """A variable in math mode: a letter is italic, and anything else is text."""
+    return name if len(name) == 1 and name.isascii() and name.isalpha() else rf"\text{{{latex_text(name)}}}"
+
+
 @dataclass(frozen=True)
 class _Text:
     dataset_names: Names
@@ -146,7 +151,7 @@ class _Latex:
         term = spelling.term
         conditions = [rf"\mathrm{{do}}({self._list(spelling.do)})"] if term.do else []
         conditions += [self._list(spelling.given)] if term.given else []
-        conditions += [f"{self._name(indicator)} = 1" for indicator in term.selected]
+        conditions += [f"{latex_name(indicator)} = 1" for indicator in term.selected]
         marks = (("_", source_name(term, self.dataset_names)), ("^", term.population))
         scripts = "".join(rf"{place}{{\text{{{latex_text(mark)}}}}}" for place, mark in marks if mark)
         inside = r" \mid ".join(filter(None, (self._list(spelling.outcomes), ", ".join(conditions))))
@@ -165,7 +170,4 @@ class _Latex:
         return rf"\left[ {inner} \right]"
 
     def _list(self, symbols: Sequence[Symbol]) -> str:
-        return ", ".join(self._name(name) + "'" * primes for name, primes in symbols)
-
-    def _name(self, name: str) -> str:
-        return name if len(name) == 1 and name.isascii() and name.isalpha() else rf"\text{{{latex_text(name)}}}"
+        return ", ".join(latex_name(name) + "'" * primes for name, primes in symbols)

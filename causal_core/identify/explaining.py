@@ -5,7 +5,7 @@ from __future__ import annotations
 from causal_core.diagram import Names
 from causal_core.formula.tree import Formula, Ratio, Sum, Term, terms
 from causal_core.steps import Rule, Step
-from causal_core.words import MOST_NAMES, few
+from causal_core.words import MOST_NAMES, capitalised, few
 
 
 def explain(step: Step, dataset_names: Names = ()) -> str:
@@ -77,7 +77,7 @@ def _rewriting(rule: Rule, term: Term, result: Term, dataset_names: Names) -> st
             return f"This can be estimated directly from {name}."
         case _:
             return None
-    return context + sentence if context else sentence[0].upper() + sentence[1:]
+    return context + sentence if context else capitalised(sentence)
 
 
 def _changed(before: Names, after: Names) -> list[str]:

@@ -26,13 +26,13 @@ def _unrecorded(problem: Problem) -> Answer | None:
     for source in problem.sources.values():
         recorded |= source.outcomes | source.do | source.given
     if unmeasured := essence.outcomes & ~problem.measured:
-        reason = f"No dataset measures {_listed(problem, unmeasured)}, so the data say nothing about the outcome."
+        reason = f"No dataset measures {_named(problem, unmeasured)}, so the data say nothing about the outcome."
         if fixed := unmeasured & problem.fixed_by_design:
             reason = (
-                f"The datasets only fix {_listed(problem, fixed)} by design, so none shows how common each level is."
+                f"The datasets only fix {_named(problem, fixed)} by design, so none shows how common each level is."
             )
     elif unrecorded := (essence.given | essence.inputs) & ~recorded & ~calculus.indicators:
-        reason = f"The answer depends on {_listed(problem, unrecorded)}, which no relevant dataset records."
+        reason = f"The answer depends on {_named(problem, unrecorded)}, which no relevant dataset records."
     else:
         return None
     return Answer(Verdict.IMPOSSIBLE, "Unrecorded variable", reason)
@@ -48,9 +48,9 @@ def _selection_theorem(problem: Problem) -> Answer | None:
         return None
     if calculus.essence(goal.about(goal.outcomes, source.given)) == calculus.essence(goal):
         return None
-    within = f", even within levels of {_listed(problem, goal.given)}" if goal.given else ""
+    within = f", even within levels of {_named(problem, goal.given)}" if goal.given else ""
     reason = (
-        f"Who is in the sample is related to {_listed(problem, goal.outcomes)}{within}, "
+        f"Who is in the sample is related to {_named(problem, goal.outcomes)}{within}, "
         "and there are no other data that could correct for that."
     )
     return Answer(Verdict.IMPOSSIBLE, "Selection theorem", reason)
@@ -89,18 +89,18 @@ def _why_unsupplied(problem: Problem, district: Prob) -> str:
     obstacles: dict[str, None] = {}
     for source in problem.sources.values():
         if overridden := mechanisms & source.do:
-            obstacles[f"an experiment that sets {_listed(problem, overridden)} hides how it arises naturally"] = None
+            obstacles[f"an experiment that sets {_named(problem, overridden)} hides how it arises naturally"] = None
         elif mechanisms & calculus.differing[source.population]:
             obstacles[f"this may work differently in “{source.population}”"] = None
         else:
             obstacles["hidden common causes could produce the same pattern in the data"] = None
-    outcomes, several = _listed(problem, district.outcomes), district.outcomes.bit_count() > 1
+    outcomes, several = _named(problem, district.outcomes), district.outcomes.bit_count() > 1
     if causes:
-        needed = f"how {outcomes} {'respond' if several else 'responds'} to {_listed(problem, causes)}"
+        needed = f"how {outcomes} {'respond' if several else 'responds'} to {_named(problem, causes)}"
     else:
         needed = f"how {outcomes} {'are' if several else 'is'} distributed"
     return f"The answer depends on {needed}, and no dataset shows that: {'; '.join(obstacles)}."
 
 
-def _listed(problem: Problem, nodes: NodeSet) -> str:
+def _named(problem: Problem, nodes: NodeSet) -> str:
     return few(problem.calculus.graph.names_of(nodes))

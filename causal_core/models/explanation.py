@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from causal_core.data import Dataset
 from causal_core.diagram import Names
 from causal_core.study import Study
-from causal_core.words import listed
+from causal_core.words import capitalised, listed
 
 _MOST_ARCS_NAMED = 2
 _MOST_VARIABLES_BY_ROLE = 3
@@ -19,7 +19,7 @@ def explain_obstruction(obstruction: Study, study: Study) -> str:
     features, lack = words.features, words.lack()
     clause = f"{'; '.join(features)}{';' if len(features) > 1 else ','} and {lack}" if features else lack
     starts_with_name = any(clause.startswith((f"{name} ", f"{name},")) for name in obstruction.diagram.variables)
-    return f"{clause[0] if starts_with_name else clause[0].upper()}{clause[1:]}."
+    return f"{clause if starts_with_name else capitalised(clause)}."
 
 
 class _Words:

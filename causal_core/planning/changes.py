@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from causal_core.data import Dataset
 from causal_core.diagram import Names
 from causal_core.planning.costs import LIMIT_WORDS, USUAL_COSTS, Costs, design_of, total
-from causal_core.words import listed
+from causal_core.words import capitalised, listed
 
 
 class Change(Struct, frozen=True):
@@ -92,7 +92,7 @@ def changes_between(before: Sequence[Dataset], after: Sequence[Dataset]) -> tupl
 
 def sentence(changes: Sequence[Change], dataset_names: Names) -> str:
     text = "; and ".join(change.wording(dataset_names) for change in changes)
-    return f"{text[:1].upper()}{text[1:]}."
+    return f"{capitalised(text)}."
 
 
 class Price(NamedTuple):

@@ -54,10 +54,9 @@ def _sentence(node: str, kind: str, ends: Sequence[str], diagram: Diagram, prese
         arises, than = ("may arise differently", "than") if present else (same, "as")
         subjects = listed(called(end, opening=not place) for place, end in enumerate(ends))
         return f"{subjects} {arises} in “{population}” {than} in the target population."
-    subject, (*first, last) = called(node, opening=True), map(called, ends)
-    others = f"{', '.join(first)} {'and' if present else 'or'} {last}" if first else last
-    if kind == "<->" and not first:
-        return f"{subject} and {last} {'may share a' if present else 'share no'} hidden cause."
+    subject, others = called(node, opening=True), listed(map(called, ends), "and" if present else "or")
+    if kind == "<->" and len(ends) == 1:
+        return f"{subject} and {others} {'may share a' if present else 'share no'} hidden cause."
     if kind == "<->":
         shares = "may share a hidden cause with each of" if present else "shares no hidden cause with"
         return f"{subject} {shares} {others}."

@@ -19,6 +19,7 @@ from causal_core.formula.printing import any_level_note, to_text
 from causal_core.formula.tree import Term
 from causal_core.limits import Budget
 from causal_core.listing import End, limited, split
+from causal_core.words import counted
 
 _LACKING_SHOWN = 5
 
@@ -62,7 +63,7 @@ def _as_lines(document: Document, sets: AdjustmentSets, minimal: list[Names], en
         yield f"{question}: {_why_none(document, sets, end)}"
         yield "Another method may still answer it: try `causal-canvas check`."
         return
-    count = f"{len(minimal)} minimal adjustment set{'s' * (len(minimal) > 1)}"
+    count = counted(len(minimal), "minimal adjustment set")
     yield f"{question}: {'no adjustment is needed' if minimal == [()] else count}."
     yield from chain.from_iterable(_described(document, sets, names) for names in minimal)
     if not end.complete:

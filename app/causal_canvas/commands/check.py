@@ -12,9 +12,9 @@ from typing import Any
 from causal_canvas.commands.questions import load_questions
 from causal_core.answer import Answer, Verdict
 from causal_core.document import Document
-from causal_core.formats.answer_text import formula_text
-from causal_core.formula.printing import any_level_note, to_text
-from causal_core.formula.tree import Term, formula_json, free_variables
+from causal_core.formats.answer_text import equation_text, formula_text
+from causal_core.formula.printing import any_level_note
+from causal_core.formula.tree import Term, formula_json
 from causal_core.identify.explaining import explain
 from causal_core.identify.solver import Seek, solving
 from causal_core.limits import Budget
@@ -112,5 +112,4 @@ def _in_words(document: Document, answer: Answer) -> Iterator[str]:
 
 
 def _equation(document: Document, step: Step) -> str:
-    names = document.dataset_names
-    return f"{to_text(step.term, names)} = {to_text(step.result, names, free_variables(step.term))}"
+    return equation_text(step.term, step.result, document.dataset_names)

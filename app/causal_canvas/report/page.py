@@ -51,9 +51,8 @@ def report_html(document: Document, budget: Budget = DEFAULT_BUDGET) -> str:
             h.main[[h.section(".part")[h.h2[heading], body] for heading, body in parts.items() if body]],
         ],
     ]
-    return html_in_order(
-        "".join(page.iter_chunks())
-    )  # Plain text: `str` would give `Markup`, which messages can't hold.
+    # Plain text: `str` would give `Markup`, which messages can't hold.
+    return html_in_order("".join(page.iter_chunks()))
 
 
 def _styles() -> str:

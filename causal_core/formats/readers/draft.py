@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from causal_core.annotations import Card, Point
 from causal_core.data import Query
-from causal_core.diagram import Diagram, Link, Names, Pair, require_known
+from causal_core.diagram import Diagram, Link, Names, Pair
 from causal_core.document import Document
 from causal_core.errors import CycleError, StudyError
 from causal_core.formats.line_words import Mark
 from causal_core.formats.readers.grammar import TOO_MANY_DATASETS, TOO_MANY_LINKS, TOO_MANY_NODES
 from causal_core.formats.readers.placing import with_positions
-from causal_core.formats.reading import Reading, quote, refusal
+from causal_core.formats.reading import Reading, quote, refusal, require_among
 from causal_core.limits import MAX_DATASETS, MAX_LINKS, MAX_NODES
+from causal_core.words import folded
 
 UNDIRECTED = (
     "An edge without a direction has no causal meaning. Write -> for a cause, or <-> for a hidden common cause."
@@ -93,11 +93,7 @@ class Draft:
             self._notices.append(notice)
 
     def require_drawn(self, name: str, line: int | None) -> str:
-        try:
-            require_known([name], self.nodes, "This line")
-        except StudyError as error:
-            raise refusal(line, str(error)) from None
-        return str(name)
+        return require_among(name, self.nodes, line, "in the diagram")
 
     def take_squares(self, squares: Mapping[str, Sequence[str]]) -> None:
         """Turns each of these nodes into the square of its populations, which differ at whatever it points to."""
@@ -139,7 +135,7 @@ class Draft:
         """A slip in capitals splits a variable in two, and so changes the answer. Symbols like x and X are meant."""
         spellings: dict[str, str] = {}
         for name, line in self.nodes.items():
-            first = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().strip(), name)
+            first = spellings.setdefault(folded(name), name)
             if first != name and len(name) > 2:
                 self.notice(line, f"{quote(name)} and {quote(first)} look alike, but are two variables.")
 

@@ -10,12 +10,10 @@ from lark import Token, Transformer
 from msgspec import structs
 
 from causal_core.annotations import Card
-from causal_core.diagram import require_known
-from causal_core.errors import StudyError
 from causal_core.formats.line_words import BARE_NAME, CARD_FIELDS, EVERYTHING, MARK_FIELDS, SYNONYMS
 from causal_core.formats.readers.draft import CIRCLED, UNDIRECTED, Draft
 from causal_core.formats.readers.grammar import Grammar, refusal_at
-from causal_core.formats.reading import quote, refusal
+from causal_core.formats.reading import quote, refusal, require_among
 
 _RULES = rf"""
 start: (_line? _END)*
@@ -140,7 +138,7 @@ class _Reader:
                 raise refusal(line, f"{quote(key)} needs a line of its own such as “dataset: Survey” above it.")
             self.datasets[-1][key] = field
         elif key != "variables":
-            _require(key, _FIELDS, line, "a field that a study has")
+            require_among(key, _FIELDS, line, "a field that a study has")
 
     def add_cards(self) -> None:
         """Comes last, since a dataset may stand above the variables that it names."""
@@ -162,9 +160,11 @@ class _Reader:
         measured = tuple(name for name in (self.draft.observed if everything else card.measured) if name not in fixed)
         population, enabled = None, "yes"
         if source := fields.get("from"):
-            population = _require(_only(source), list(self.draft.populations), source.key.line, "a population above")
+            population = require_among(
+                _only(source), list(self.draft.populations), source.key.line, "a population above"
+            )
         if switch := fields.get("in use"):
-            enabled = _require(_only(switch).lower(), ["yes", "no"], switch.key.line, "“yes” or “no”")
+            enabled = require_among(_only(switch).lower(), ["yes", "no"], switch.key.line, "“yes” or “no”")
         return structs.replace(card, measured=measured, population=population, enabled=enabled == "yes")
 
 
@@ -172,11 +172,3 @@ def _only(field: Field) -> str:
     if len(field.values) != 1:
         raise refusal_at(field.key, f"{quote(field.key)} needs exactly one name after the colon.")
     return _text(field.values[0])
-
-
-def _require(word: str, known: list[str], line: int | None, kind: str) -> str:
-    try:
-        require_known([word], known, "This line", kind)
-    except StudyError as error:
-        raise refusal(line, str(error)) from None
-    return word
