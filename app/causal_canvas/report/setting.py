@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import dataset_colour
-from causal_canvas.views.study.cards import describe
+from causal_canvas.views.study.cards import describe_design
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formats.svg import to_svg
@@ -55,7 +55,7 @@ def datasets(document: Document) -> h.Node:
     rows = [
         (
             h.bdi(".dataset-name", dataset_colour(index))[names[index]],
-            describe(document.cards[index]),
+            describe_design(document.cards[index]),
             _measures(dataset.measured, document.diagram.observed),
         )
         for index, dataset in used.items()

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from hashlib import blake2b
 from typing import Any, TypeAlias, TypeVar
 
 import htpy as h
 import msgspec
 
 from causal_canvas.analyses import Analyses, Result
-from causal_canvas.views.state import Described, Search, Selection, ViewState
+from causal_canvas.views.state import Described, Search, Selection, ViewState, digest
 from causal_core.answer import Answer
 from causal_core.document import Document
 from causal_core.identify.solver import solving
@@ -23,7 +22,10 @@ from causal_core.study import Study
 __all__ = ["Context", "Selection", "View", "ViewState"]
 
 LONGEST_SEARCH_SECONDS = 240.0
-_GRACE_SECONDS = 5
+LONGER = 4
+"""Each request to search longer multiplies the time by this."""
+GRACE_SECONDS = 5
+"""How far a search may overrun its budget before its worker is ended."""
 
 _State = TypeVar("_State", bound=ViewState)
 
@@ -60,7 +62,7 @@ class Context:
     @cached_property
     def fingerprint(self) -> str:
         """Tells this study from others, so that view state about one isn't applied to the next."""
-        return blake2b(repr(self.study).encode(), digest_size=8).hexdigest()
+        return digest(self.study)
 
     @cached_property
     def search(self) -> Search:
@@ -76,7 +78,7 @@ class Context:
         """What the solver has reported so far. There must be a question."""
         seconds = self.search_seconds
         return self.analyses.stream(
-            _solving, self.study, seconds, seconds=seconds + _GRACE_SECONDS, stopped=self.search.stopped
+            _solving, self.study, seconds, seconds=seconds + GRACE_SECONDS, stopped=self.search.stopped
         )
 
     @cached_property

@@ -13,7 +13,7 @@ from causal_canvas.scene import scene
 from causal_canvas.views import dialogs, overlays, tabs, top_bar, verdict
 from causal_canvas.views.context import Context
 from causal_canvas.views.state import LeftPanel, Marking, Presenting, TextPane
-from causal_canvas.views.study import cards, question
+from causal_canvas.views.study import cards, question, text
 from causal_canvas.views.teaching import exercise, lesson, present
 from causal_core.annotations import Task
 from causal_core.document import Document
@@ -64,12 +64,12 @@ def _editing(context: Context) -> _Page:
         "question": question.render(document, marking.question),
         "cards": cards.render(document, marking),
         "strip": [
-            overlays.folder(context.state(LeftPanel).folded),
+            overlays.fold_button(context.state(LeftPanel).folded),
             overlays.strip(context),
             overlays.guidance(context),
         ],
         "legend": [overlays.legend(context), overlays.notation(context)],
-        "text": dialogs.text_pane(context),
+        "text": context.state(TextPane).shown and text.render(context),
         "verdict": verdict.render(context),
         "tabs": tabs.render(context),
         "dialog": dialogs.render(context),

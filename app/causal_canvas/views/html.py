@@ -38,18 +38,18 @@ def remembered(part: Callable[_Arguments, h.Node]) -> Callable[_Arguments, Marku
 
 def act(*actions: Action) -> Attributes:
     """A click sends each edit or request, and sets each view state."""
-    return {"data-act": _json([describe(action) for action in actions])}
+    return {"data-act": _json([_for_the_page(action) for action in actions])}
 
 
 def bind(actions: Action | list[Action], field: str, *, live: bool = False) -> Attributes:
     """A change of the input (or with `live`, each keystroke or slide) does each action with its value as `field`."""
-    described = [describe(action) for action in (actions if isinstance(actions, list) else [actions])]
+    described = [_for_the_page(action) for action in (actions if isinstance(actions, list) else [actions])]
     return {"data-bind": _json({"actions": described, "field": field, "live": live})}
 
 
 def pick(action: Edit | ViewState, field: str) -> Attributes:
     """While the element is on the page, a click on a node does `action` with the node's name as `field`."""
-    return {"data-pick": _json({"actions": [describe(action)], "field": field})}
+    return {"data-pick": _json({"actions": [_for_the_page(action)], "field": field})}
 
 
 def spot(spotlight: Spotlight, *, pinned: bool = False) -> Attributes:
@@ -58,7 +58,7 @@ def spot(spotlight: Spotlight, *, pinned: bool = False) -> Attributes:
     return {"data-pinned" if pinned else "data-spot": _json(shown)}
 
 
-def describe(action: Action) -> dict[str, Any]:
+def _for_the_page(action: Action) -> dict[str, Any]:
     match action:
         case Edit():
             return {"type": "edit", "fields": action}

@@ -40,7 +40,7 @@ _HOW_TO_DRAW = Markup(
 
 
 @remembered
-def folder(folded: bool) -> h.Node:
+def fold_button(folded: bool) -> h.Node:
     """`shell.css` hides the left panel when it sees `data-folded`."""
     label = "Show the question and the data" if folded else "Hide the question and the data, for more room"
     return icon_button("panel", label, act(LeftPanel(not folded)), {"id": "folder", "data-folded": folded})

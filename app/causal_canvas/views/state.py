@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hashlib import blake2b
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -70,3 +71,8 @@ class Marking(ViewState, frozen=True):
     role: CardRole = "measured"
     adding: bool = False
     """Whether the menu of study designs is open."""
+
+
+def digest(value: object) -> str:
+    """A short key for a value, the same on every server, by which view state knows what it is about."""
+    return blake2b(repr(value).encode(), digest_size=8).hexdigest()

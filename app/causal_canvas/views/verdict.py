@@ -5,7 +5,7 @@ from __future__ import annotations
 import htpy as h
 
 from causal_canvas.views import flags, paths, why
-from causal_canvas.views.context import LONGEST_SEARCH_SECONDS, Context
+from causal_canvas.views.context import LONGER, LONGEST_SEARCH_SECONDS, Context
 from causal_canvas.views.formula import any_level, typeset
 from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import act, button, listed, working
@@ -19,7 +19,6 @@ _LOOKS = {
     Verdict.IMPOSSIBLE: ("bad", "no", "Can’t be answered"),
     Verdict.UNDECIDED: ("warn", "unknown", "Undecided"),
 }
-_LONGER = 4
 
 
 def render(context: Context) -> h.Node:
@@ -40,7 +39,8 @@ def render(context: Context) -> h.Node:
 def card(context: Context, *, bare: bool = False) -> h.Element:
     """A `bare` card has no buttons."""
     if not context.study.has_question:
-        return blank("No question yet", "Choose an outcome, and a treatment if you ask about an effect.")
+        advice = h.p(".muted")["Choose an outcome, and a treatment if you ask about an effect."]
+        return _frame("none", "", [h.h2["No question yet"], advice])
     answer = _settled(context)
     if answer is None:
         reports = context.progress.value
@@ -66,10 +66,6 @@ def card(context: Context, *, bare: bool = False) -> h.Element:
             not bare and _next_steps(context, answer),
         ],
     )
-
-
-def blank(headline: str, text: h.Node) -> h.Element:
-    return _frame("none", "", [h.h2[headline], h.p(".muted")[text]])
 
 
 def announcement(context: Context) -> str:
@@ -105,7 +101,7 @@ def _next_steps(context: Context, answer: Answer) -> h.Node:
     if answer.verdict == Verdict.IMPOSSIBLE:
         first = button("See why", act(OpenTab("why")), kind="link")
     else:
-        seconds = min(context.search_seconds * (_LONGER if context.answer else 1), LONGEST_SEARCH_SECONDS)
+        seconds = min(context.search_seconds * (LONGER if context.answer else 1), LONGEST_SEARCH_SECONDS)
         label = f"Search for up to {seconds:g} s"
         first = button(label, act(Search(context.fingerprint, seconds)), kind="link")
     return h.div(".row.spread")[first, button("What would help?", act(OpenTab("design")), kind="link")]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from hashlib import blake2b
 
 import htpy as h
 
@@ -11,6 +10,7 @@ from causal_canvas.edits.design import MAX_NOTE_LENGTH, NoteLink, NoteNode
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context, Selection, ViewState
 from causal_canvas.views.html import bind, field, section, spot
+from causal_canvas.views.state import digest
 from causal_core.diagram import Link
 from causal_core.document import Document
 
@@ -95,8 +95,7 @@ def link_note(document: Document, link: Link, label: str) -> h.Node:
 
 def _field(edit: NoteNode | NoteLink, subject: str | Link, label: str) -> h.Node:
     # An id of its own keeps text that is being typed from passing to another subject when the page is redrawn.
-    key = blake2b(repr(subject).encode(), digest_size=6).hexdigest()
-    attributes = {"id": f"note-{key}", "placeholder": "A reason or a citation"}
+    attributes = {"id": f"note-{digest(subject)}", "placeholder": "A reason or a citation"}
     return field(
         label, h.textarea(bind(edit, "note"), attributes, rows=2, maxlength=MAX_NOTE_LENGTH, dir="auto")[edit.note]
     )

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from hashlib import blake2b
 from typing import Generic, TypeVar
 
 import htpy as h
 
-from causal_canvas.views.context import LONGEST_SEARCH_SECONDS, Context, ViewState
+from causal_canvas.views.context import LONGER, LONGEST_SEARCH_SECONDS, Context, ViewState
 from causal_canvas.views.html import act, button, working
+from causal_canvas.views.state import digest
 from causal_core.limits import DEFAULT_BUDGET, Budget
 
 _Report = TypeVar("_Report")
 
 _GRACE_SECONDS = 8
-_LONGER = 4
 
 
 class DesignSearch(ViewState, frozen=True):
@@ -45,7 +44,7 @@ class Run(Generic[_Report]):
             return h.div(".row.spread")[
                 h.span(".muted")["Stopped."], button("Search again", act(DesignSearch(key, seconds)))
             ]
-        longer = min(seconds * _LONGER, LONGEST_SEARCH_SECONDS)
+        longer = min(seconds * LONGER, LONGEST_SEARCH_SECONDS)
         return [
             h.p(".card.warn")[self.problem] if self.problem else None,
             button(f"Search for up to {longer:g} seconds", act(DesignSearch(key, longer)), kind="link")
@@ -58,10 +57,10 @@ def run(
     context: Context, search: Callable[..., Iterable[_Report]], *arguments: Hashable, many: bool = False
 ) -> Run[_Report]:
     """Streams `search(*arguments, budget)`. A search that asks `many` separate questions starts with more time."""
-    key = blake2b(repr((search.__name__, arguments)).encode(), digest_size=8).hexdigest()
+    key = digest((search.__name__, arguments))
     steered = context.state(DesignSearch)
     if steered.key != key or not 0 < steered.seconds <= LONGEST_SEARCH_SECONDS:
-        steered = DesignSearch(key, DEFAULT_BUDGET.seconds * (_LONGER if many else 1))
+        steered = DesignSearch(key, DEFAULT_BUDGET.seconds * (LONGER if many else 1))
     result = context.analyses.stream(
         search, *arguments, Budget(steered.seconds), seconds=steered.seconds + _GRACE_SECONDS, stopped=steered.stopped
     )

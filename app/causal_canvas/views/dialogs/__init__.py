@@ -30,7 +30,3 @@ def render(context: Context) -> h.Node:
         ],
         h.div(".dialog-body.stack", id=f"dialog-{dialog}")[view(context)],
     ]
-
-
-def text_pane(context: Context) -> h.Node:
-    return context.state(TextPane).shown and text.render(context)

@@ -42,7 +42,7 @@ def _implications(context: Context) -> h.Element:
     state, study = context.state(Implied), context.study
     position = state.dataset if state.dataset == -1 or state.dataset in study.datasets else context.dataset
     dataset = None if position is None else study.datasets.get(position)
-    result = context.analyses.stream(_listed, study.diagram, dataset, state.every, state.limit)
+    result = context.analyses.stream(_list_claims, study.diagram, dataset, state.every, state.limit)
     claims, end = split(result.value)
     choices = {index: context.document.dataset_names[index] for index in study.datasets}
     choices[-1] = "A full survey of the target population"
@@ -59,7 +59,7 @@ def _implications(context: Context) -> h.Element:
     )
 
 
-def _listed(diagram: Diagram, dataset: Dataset | None, every: bool, limit: int) -> Iterator[Independence | End]:
+def _list_claims(diagram: Diagram, dataset: Dataset | None, every: bool, limit: int) -> Iterator[Independence | End]:
     return limited(implied_independences(diagram, dataset, every=every, deadline=DEFAULT_BUDGET.start()), limit)
 
 

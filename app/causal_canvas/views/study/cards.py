@@ -37,7 +37,7 @@ def fixed(document: Document) -> h.Node:
     return section("Data you have", [_card(document, index, editable=False) for index in document.study.datasets])
 
 
-def describe(card: Card) -> str:
+def describe_design(card: Card) -> str:
     how = f"{listed(card.do)} randomised" if card.do else "Observational"
     parts = [
         card.given and f"sampled within levels of {listed(card.given)}",
@@ -64,7 +64,7 @@ def _drawn_card(card: Card, name: str, index: int, squares: Names, observed: Nam
     classes = {"class": "card dataset stack" + ("" if card.enabled else " off"), "data-dataset": name}
     return h.div(classes, dataset_colour(index), lit)[
         h.div(".row.spread")[head if editable else h.strong[name]],
-        h.p(".muted")[describe(card)],
+        h.p(".muted")[describe_design(card)],
         _measured(card, observed),
     ]
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from hashlib import blake2b
-
 import htpy as h
 
 from causal_canvas.edits.text import MAX_TYPED_CHARACTERS, SetText, revise
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.html import act, bind, button
 from causal_canvas.views.icons import icon_button
-from causal_canvas.views.state import TextPane
+from causal_canvas.views.state import TextPane, digest
 from causal_core.document import Document
 from causal_core.errors import StudyError
 from causal_core.formats.lines import to_lines
@@ -39,9 +37,9 @@ class TypedText(ViewState, frozen=True):
 
 def render(context: Context) -> h.Node:
     lines = to_lines(context.document)
-    digest = blake2b(lines.encode(), digest_size=8).hexdigest()
+    showing = digest(lines)
     typed = context.state(TypedText)
-    text, problem = _shown(context.document, lines, typed.text, unchanged=typed.over == digest)
+    text, problem = _shown(context.document, lines, typed.text, unchanged=typed.over == showing)
     too_long = len(lines) > MAX_TYPED_CHARACTERS
     return h.section(".text-pane", aria_labelledby="text-title")[
         h.div(".row.spread")[
@@ -51,7 +49,7 @@ def render(context: Context) -> h.Node:
             "#study-text",
             {"aria-labelledby": "text-title", "aria-describedby": "text-status", "readonly": too_long},
             {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off"},
-            bind([SetText(""), TypedText(over=digest)], "text", live=True),
+            bind([SetText(""), TypedText(over=showing)], "text", live=True),
         )["\n" + text],  # A browser drops the first line break in a textarea.
         h.div("#text-status", role="status", tabindex=0)[
             problem or h.p(".muted")["This study is too long to edit as text." if too_long else _HINT]

@@ -32,7 +32,7 @@ _PROMPTS: dict[Task, str] = {
 
 
 def heading(context: Context, task: Task) -> h.Node:
-    # The contract's verdict is `none` here, since an exercise shows no live one.
+    # `data-verdict` is `none`, since an exercise shows no live verdict.
     text = context.document.lesson.text
     return h.div(".card.verdict.stack.task", {"data-verdict": "none", "data-answer": "none"})[
         h.h2[TASKS[task]], text and h.p(dir="auto")[text], h.p(".muted")[_PROMPTS[task]]

@@ -10,7 +10,7 @@ import htpy as h
 from causal_canvas.analyses import Result
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.charts import chart
-from causal_canvas.views.context import Context, ViewState
+from causal_canvas.views.context import GRACE_SECONDS, Context, ViewState
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, button, section, spot, working
@@ -23,7 +23,6 @@ from causal_core.models.explanation import explain_obstruction
 from causal_core.models.obstruction import find_obstruction, links_in
 from causal_core.study import Study
 
-_GRACE_SECONDS = 5
 _REFIT_SECONDS = 2
 
 
@@ -43,7 +42,7 @@ def render(context: Context) -> h.Node:
     worlds: h.Node = None
     if proved and context.state(TwoWorlds).shown:
         seconds = context.search_seconds
-        shown = context.analyses.value(_exhibit, context.study, known, seconds, seconds=seconds + _GRACE_SECONDS)
+        shown = context.analyses.value(_exhibit, context.study, known, seconds, seconds=seconds + GRACE_SECONDS)
         if shown.value:
             obstruction, worlds = shown.value.obstruction, _worlds(context, shown.value)
         else:

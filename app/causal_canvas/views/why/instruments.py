@@ -34,7 +34,9 @@ def note(context: Context) -> h.Node:
 
 
 def render(context: Context) -> h.Node:
-    found, end = split(context.analyses.stream(_listed, context.study).value if context.study.query.do else ())
+    found, end = split(
+        context.analyses.stream(_list_instruments, context.study).value if context.study.query.do else ()
+    )
     if not found:
         return None
     body = _account(found, context.document, cut=end is not None and not end.complete)
@@ -46,7 +48,7 @@ def _first(study: Study) -> Instrument | None:
     return next(instruments(study), None)
 
 
-def _listed(study: Study) -> Iterator[Instrument | End]:
+def _list_instruments(study: Study) -> Iterator[Instrument | End]:
     return limited(instruments(study), _MOST)
 
 

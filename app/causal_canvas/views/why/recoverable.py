@@ -34,7 +34,7 @@ def render(context: Context) -> h.Node:
 
 def _body(context: Context, position: int) -> h.Node:
     study = context.study
-    result = context.analyses.stream(_listed, study, position)
+    result = context.analyses.stream(_list_recoverable, study, position)
     found, end = split(result.value)
 
     def lit(outcomes: Names, given: Names = ()) -> Attributes:
@@ -56,5 +56,5 @@ def _body(context: Context, position: int) -> h.Node:
     return working() if result.working else h.p(".muted")[result.problem]
 
 
-def _listed(study: Study, position: int) -> Iterator[Term | End]:
+def _list_recoverable(study: Study, position: int) -> Iterator[Term | End]:
     return limited(recoverable_about(study, position, study.query.outcomes), _MOST)

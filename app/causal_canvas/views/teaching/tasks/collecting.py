@@ -47,12 +47,12 @@ def render(context: Context) -> h.Node:
     observed, randomised, costs = document.diagram.observed, state.chosen("randomise"), Costs.of(document)
     slots = [
         *(
-            (str(index), f"Also measure in {document.dataset_names[index]}", _but(observed, dataset.covered))
+            (str(index), f"Also measure in {document.dataset_names[index]}", _all_but(observed, dataset.covered))
             for index, dataset in context.study.datasets.items()
         ),
         ("sample", "Measure in a new, unbiased sample", observed),
         ("randomise", "Randomise in a new trial", observed),
-        ("trial", "Measure in that trial", _but(observed, randomised) if randomised else ()),
+        ("trial", "Measure in that trial", _all_but(observed, randomised) if randomised else ()),
     ]
     after = Context(_with_choices(document, state), context.view_state, context.analyses)
     cost, breaches = price(context.study.data, after.study.data, costs)
@@ -75,7 +75,7 @@ def _prices(costs: Costs) -> str:
     return f"{prices} Some variables have their own prices or limits." if costs.details else prices
 
 
-def _but(names: Names, others: Names) -> Names:
+def _all_but(names: Names, others: Names) -> Names:
     return tuple(name for name in names if name not in others)
 
 
@@ -97,7 +97,7 @@ def _with_choices(document: Document, state: Shopping) -> Document:
     do = state.chosen("randomise")
     new = [
         Card(state.chosen("sample"), name="New sample"),
-        Card(_but(state.chosen("trial"), do) if do else (), do, name="New trial"),
+        Card(_all_but(state.chosen("trial"), do) if do else (), do, name="New trial"),
     ]
     return replace(document, data=(*cards, *(card for card in new if card.measured)))
 
