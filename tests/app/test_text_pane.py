@@ -8,7 +8,7 @@ from causal_core.formats.lines import to_lines
 from causal_core.layout import placed
 from tests.support.awkward import awkward_document
 
-DOCUMENT = load(Path(__file__).parents[1] / "core" / "formats" / "version-1.json")
+DOCUMENT = load(Path(__file__).parents[1] / "fixtures" / "version-1" / "study.json")
 TEXT = to_lines(DOCUMENT)
 
 

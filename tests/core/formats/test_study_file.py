@@ -16,7 +16,7 @@ from causal_core.layout import placed
 from causal_core.limits import MAX_BYTES, MAX_DATASETS, MAX_LINKS, MAX_NESTING, MAX_NODES
 from tests.support.awkward import awkward_document
 
-VERSION_1 = Path(__file__).with_name("version-1.json")
+VERSION_1 = Path(__file__).parents[2] / "fixtures" / "version-1" / "study.json"
 SCHEMA = Path(__file__).parents[3] / "docs" / "study.schema.json"
 
 WRONG_SHAPES = {
