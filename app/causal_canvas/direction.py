@@ -1,7 +1,8 @@
 """Keeping arrows true between right-to-left names.
 
-A browser lays a run of such names out from right to left, but doesn't turn the arrows between them, so a cause would
-pass for an effect. A left-to-right mark before each sign ends the run.
+Browsers and terminals lay a run of such names out from right to left, but don't turn the arrows between them, so a
+cause would pass for an effect. A left-to-right mark before each sign ends the run. It is only for text that people
+read: in JSON or an exported file it would pass for part of a name.
 """
 
 from __future__ import annotations

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any
 
 from causal_canvas.commands.questions import load_questions
+from causal_canvas.direction import in_order
 from causal_core.criteria.adjustment_sets import AdjustmentSets
 from causal_core.criteria.adjustment_words import describe_data, why_no_supported_set
 from causal_core.diagram import Names
@@ -38,7 +39,7 @@ def run(arguments: Namespace) -> None:
             continue
         if len(documents) > 1:
             print("\n" * (number > 1) + (document.title or f"Study {number}"))
-        print("\n".join(_as_lines(document, sets, minimal, end)))
+        print("\n".join(map(in_order, _as_lines(document, sets, minimal, end))))
 
 
 def _as_json(document: Document, sets: AdjustmentSets, minimal: list[Names], end: End) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import Any
 
 from causal_canvas.commands.questions import load_questions
+from causal_canvas.direction import in_order
 from causal_core.answer import Answer, Verdict
 from causal_core.document import Document
 from causal_core.formats.answer_text import equation_text, formula_text
@@ -40,10 +41,11 @@ def run(arguments: Namespace) -> None:
         if arguments.json:
             print(json.dumps(_as_json(document, answer, seconds), ensure_ascii=False))
         elif one_a_line:
-            print(f"{_label(document, number)}: {answer.verdict.value}. {_in_brief(document, answer)}")
+            print(in_order(f"{_label(document, number)}: {answer.verdict.value}. {_in_brief(document, answer)}"))
         else:
             heading = [f"{_label(document, number)}:"] if document.title or len(documents) > 1 else []
-            print(*heading, *_in_words(document, answer), sep="\n", end="\n\n" if number < len(documents) else "\n")
+            lines = map(in_order, (*heading, *_in_words(document, answer)))
+            print(*lines, sep="\n", end="\n\n" if number < len(documents) else "\n")
 
 
 def _answer(document: Document, budget: Budget, seek: Seek, with_steps: bool) -> Answer:

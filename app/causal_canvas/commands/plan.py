@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from causal_canvas.commands.questions import load_questions
+from causal_canvas.direction import in_order
 from causal_core.document import Document
 from causal_core.formula.printing import to_text
 from causal_core.formula.tree import formula_json
@@ -29,7 +30,7 @@ def run(arguments: Namespace) -> None:
             plans = [_plan_json(plan, document) for plan in found.plans]
             print(json.dumps({"plans": plans, "proved": found.proved, "seconds": seconds}), flush=True)
         else:
-            print(_for_people(found, document), end="\n\n" if len(documents) > 1 else "\n", flush=True)
+            print(in_order(_for_people(found, document)), end="\n\n" if len(documents) > 1 else "\n", flush=True)
 
 
 def _plan_json(plan: Plan, document: Document) -> dict[str, Any]:
