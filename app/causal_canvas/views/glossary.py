@@ -7,7 +7,6 @@ import re
 import htpy as h
 
 EXPLANATIONS = {
-    "adjustment": "Comparing treated and untreated within each level of some variables, then averaging over them.",
     "adjustment set": "Variables that, once adjusted for, leave only the causal effect.",
     "arc": "A dashed two-headed arrow: the two variables share a hidden cause.",
     "back door": "A path from the treatment to the outcome that starts with an arrow or arc into the treatment.",
@@ -15,7 +14,6 @@ EXPLANATIONS = {
     "blocked": "A blocked path carries no association.",
     "causal path": "A chain of arrows that all point from the treatment toward the outcome.",
     "collider": "A node where two arrowheads meet: it blocks a path until it, or an effect of it, is conditioned on.",
-    "conditioning": "Looking within each level of a variable, by stratifying, matching or regression.",
     "confounder": "A common cause of the treatment and the outcome.",
     "counterexample": "Two worlds that fit the diagram and give the same data, yet differ on the answer.",
     "counterfactual": "What one unit’s value would have been, had a variable been set differently.",

@@ -8,8 +8,7 @@ from causal_canvas.views.context import Context, View
 from causal_canvas.views.dialogs import examples, export, library, share
 from causal_canvas.views.html import act
 from causal_canvas.views.icons import icon_button
-from causal_canvas.views.state import Dialog, OpenDialog, TextPane
-from causal_canvas.views.study import text
+from causal_canvas.views.state import Dialog, OpenDialog
 
 _DIALOGS: dict[Dialog, tuple[str, View]] = {
     "examples": ("Examples", examples.render),
