@@ -160,7 +160,7 @@ def fresh_name(stem: str, taken: Collection[str]) -> str:
 def require_known(names: Iterable[str], known: Collection[str], place: str, kind: str = "in the diagram") -> None:
     for name in names:
         if name not in known:
-            raise StudyError(f"{place} names “{name}”, which isn't {kind}.{_suggestion(name, known)}")
+            raise StudyError(f"{place} names “{name}”, which isn’t {kind}.{_suggestion(name, known)}")
 
 
 def _suggestion(name: str, known: Collection[str]) -> str:

@@ -21,7 +21,7 @@ class Rule(Enum):
     CONDITION = "Conditional probability"
     CHAIN = "Chain rule"
     TOTAL_PROBABILITY = "Condition and sum"
-    BAYES = "Bayes' rule"
+    BAYES = "Bayes’ rule"
     WEIGHTING = "Weight by the chance of selection"
     DISTRICTS = "Split into districts"
     ADJUSTMENT = "Adjustment criterion"

@@ -46,7 +46,7 @@ class Study:
 
     def _refuse(self, name: str, place: str) -> None:
         if name in self.diagram.latent:
-            raise StudyError(f"{place} names “{name}”, which is latent, so it can't be measured, set or asked about.")
+            raise StudyError(f"{place} names “{name}”, which is latent, so it can’t be measured, set or asked about.")
         if name in self.diagram.indicators:
             raise StudyError(f"{place} names the sampling indicator “{name}”, which belongs in “selected”.")
         require_known([name], self.diagram.observed, place)

@@ -31,7 +31,7 @@ def decode(family: type[_Family], fields: object) -> _Family:
     try:
         message: _Family = msgspec.convert(fields, _union(family), strict=False)
     except msgspec.ValidationError as error:
-        raise StudyError(f"That value can't be used: {error}.") from None
+        raise StudyError(f"That value can’t be used: {error}.") from None
     return message
 
 

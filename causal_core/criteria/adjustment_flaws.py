@@ -53,10 +53,10 @@ def flaw_of_every_set(question: Question, dataset: int | None) -> Flaw:
         reason = f"Blocking the other paths opens the {called} at {listed(path.colliders)}"
         reason += f", and {obstacles}" if obstacles else ""
     elif colliders:
-        reason = f"The {called} is held open at {listed(path.colliders)}, and can't be blocked"
+        reason = f"The {called} is held open at {listed(path.colliders)}, and can’t be blocked"
         reason += f": {obstacles}" if obstacles else ""
     else:
-        reason = f"The {called} can't be blocked: {obstacles or 'no variable lies on it'}"
+        reason = f"The {called} can’t be blocked: {obstacles or 'no variable lies on it'}"
     return Flaw(kind, f"{reason}.", question.names(inner), path)
 
 
@@ -102,11 +102,11 @@ def _unfit_member(question: Question, route: Route, adjusted: NodeSet) -> Flaw |
     for v in members(adjusted & ~question.allowed):
         name = graph.names[v]
         if name in diagram.latent:
-            why = "is latent, so it can't be measured"
+            why = "is latent, so it can’t be measured"
         elif name in diagram.indicators:
-            why = "is a sampling indicator, so it can't be adjusted for"
+            why = "is a sampling indicator, so it can’t be adjusted for"
         else:
-            why = "is an outcome, so it can't be adjusted for" if question.outcomes >> v & 1 else "is also excluded"
+            why = "is an outcome, so it can’t be adjusted for" if question.outcomes >> v & 1 else "is also excluded"
         return Flaw("unusable", f"{name} {why}.", (name,))
     for v in members(adjusted & route.forbidden):
         return _forbidden(question, v)

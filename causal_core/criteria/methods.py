@@ -14,7 +14,7 @@ class Method(Enum):
     """A name, and the reason in a sentence."""
 
     READ = "Read from the data", "One dataset holds just what is asked."
-    NO_EFFECT = "No causal path", "The treatment doesn't act on the outcome, so setting it changes nothing."
+    NO_EFFECT = "No causal path", "The treatment doesn’t act on the outcome, so setting it changes nothing."
     NO_EFFECT_WITHIN = (
         "No effect within these levels",
         "Within the levels asked about, setting the treatment makes no difference.",
@@ -22,9 +22,9 @@ class Method(Enum):
     UNCONFOUNDED = "No confounding", "No back-door path is open, so the association is the effect."
     EXPERIMENT = "Randomised experiment", "The treatment was randomised, so the experiment shows its effect."
     SURROGATE = "Surrogate experiment", "Randomising other variables removes what stood in the way."
-    OTHER_EXPERIMENT = "Read from an experiment", "What the experiment set doesn't change the answer."
+    OTHER_EXPERIMENT = "Read from an experiment", "What the experiment set doesn’t change the answer."
     BACK_DOOR = "Back-door adjustment", "The variables adjusted for block every back-door path."
-    FRONT_DOOR = "Front-door adjustment", "The effect passes wholly through mediators that aren't confounded."
+    FRONT_DOOR = "Front-door adjustment", "The effect passes wholly through mediators that aren’t confounded."
     IGNORABLE_SELECTION = (
         "Recovery from the selected sample",
         "Within the groups compared, being selected says nothing about the outcome.",
@@ -39,7 +39,7 @@ class Method(Enum):
     )
     ADJUSTMENT_IN_SAMPLE = (
         "Adjustment within the selected sample",
-        "The variables adjusted for block the biasing paths, and selection doesn't distort their distribution.",
+        "The variables adjusted for block the biasing paths, and selection doesn’t distort their distribution.",
     )
     ADJUSTMENT_PAIR = (
         "Adjustment pair",
@@ -53,9 +53,9 @@ class Method(Enum):
     DIRECT_TRANSPORT = "Direct transport", "No difference between the populations bears on the answer."
     TRANSPORT = (
         "Transport formula",
-        "Within levels of some variables the populations agree, so the result is reweighted to the target's levels.",
+        "Within levels of some variables the populations agree, so the result is reweighted to the target’s levels.",
     )
-    COMBINED = "Combining datasets", "One dataset gives the answer within groups, and another the groups' shares."
+    COMBINED = "Combining datasets", "One dataset gives the answer within groups, and another the groups’ shares."
 
     def __init__(self, title: str, reason: str) -> None:
         self.title = title

@@ -28,7 +28,7 @@ def observational(study: Study, position: int, *, selected: bool) -> Dataset:
     dataset = study.datasets.get(position)
     if dataset is None or not is_observational(dataset) or bool(dataset.selected) != selected:
         kind = "a selected" if selected else "an unselected"
-        raise StudyError(f"Dataset {position + 1} isn't {kind} observational sample of the target population.")
+        raise StudyError(f"Dataset {position + 1} isn’t {kind} observational sample of the target population.")
     return dataset
 
 

@@ -142,7 +142,7 @@ class _Case:
     def __init__(self, criterion: Criterion, study: Study, position: int, members: Iterable[str]) -> None:
         if criterion not in criteria_for(study, position):
             raise StudyError(
-                f"“{criterion.__name__}” isn't about a dataset like number {position + 1} and this question."
+                f"“{criterion.__name__}” isn’t about a dataset like number {position + 1} and this question."
             )
         members = tuple(dict.fromkeys(members))
         require_known(members, set(study.diagram.order), "The set")

@@ -74,7 +74,7 @@ def to_r_dosearch(document: Document) -> str:
     query = study.query
     named = {*query.selected, *(name for data in datasets for name in data.selected)}
     if cause := next((tail for tail, _ in diagram.arrows if tail in named), None):
-        raise StudyError(f"dosearch can't hold an arrow out of a sampling indicator, such as “{cause}”.")
+        raise StudyError(f"dosearch can’t hold an arrow out of a sampling indicator, such as “{cause}”.")
     linked = {end for pair in (*diagram.arrows, *diagram.arcs) for end in pair}
     # dosearch knows only the nodes of its graph, so a lone one gets a hidden cause that nothing else shares.
     links += [f"{_identifier('U', taken)} -> {ids[name]}" for name in ids if name not in linked]

@@ -54,7 +54,7 @@ class Factors:
 
     def of_term(self, term: Term) -> Reading:
         if term.data is None:
-            raise ValueError(f"{term} isn't read from a dataset.")
+            raise ValueError(f"{term} isn’t read from a dataset.")
         return self._reading(self._calculus.prob(term), term.data)
 
     def _reading(self, prob: Prob, data: int) -> Reading:

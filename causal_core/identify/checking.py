@@ -59,12 +59,12 @@ def check_step(step: Step, study: Study) -> Check:
             reason = "The weight must be in proportion to the chance of being selected, and the result rescaled."
         case Rule.ADJUSTMENT:
             holds = is_adjustment(step, study)
-            reason = "This isn't the adjustment formula of a set that meets the adjustment criterion."
+            reason = "This isn’t the adjustment formula of a set that meets the adjustment criterion."
         case Rule.SIMPLIFY:
             holds, reason = False, "A simplification can be checked only together with the steps before it."
         case _:
             holds = follows_by_probability(term, result)
-            reason = "The two sides aren't equal by the laws of probability alone."
+            reason = "The two sides aren’t equal by the laws of probability alone."
     return Check(holds, "" if holds else reason)
 
 
@@ -88,13 +88,13 @@ def _malformed(term: Term, diagram: Diagram) -> str:
     if not term.outcomes:
         return "A probability needs at least one outcome."
     if unknown := set(variables).difference(diagram.variables):
-        return f"{min(unknown)} isn't a variable of the diagram."
+        return f"{min(unknown)} isn’t a variable of the diagram."
     if unknown := set(term.selected).difference(diagram.indicators):
-        return f"{min(unknown)} isn't a sampling indicator."
+        return f"{min(unknown)} isn’t a sampling indicator."
     if len(set(variables)) < len(variables):
         return f"{next(name for name in variables if variables.count(name) > 1)} appears twice in one term."
     if term.population is not None and term.population not in diagram.differences:
-        return f"“{term.population}” isn't one of the populations."
+        return f"“{term.population}” isn’t one of the populations."
     return ""
 
 
@@ -109,10 +109,10 @@ def unreadable(term: Term, data: int, study: Study) -> str:
         return f"That dataset randomised {listed(dataset.do) or 'nothing'}, and the term must set exactly that."
     if set(term.selected) != set(dataset.selected):
         if not dataset.selected:
-            return "That dataset doesn't record who is selected."
+            return "That dataset doesn’t record who is selected."
         return f"That dataset holds only those selected by {listed(dataset.selected)}, and the term must say just that."
     if strata := [name for name in dataset.given if name not in term.given]:
         return f"That dataset was sampled within levels of {listed(strata)}, so the term must be conditional on that."
     if lacking := [name for name in (*term.outcomes, *term.given) if name not in dataset.covered]:
-        return f"That dataset doesn't measure {listed(lacking, 'or')}."
+        return f"That dataset doesn’t measure {listed(lacking, 'or')}."
     return ""

@@ -31,7 +31,7 @@ def explain(step: Step, dataset_names: Names = ()) -> str:
             return f"Take the outcomes in turn, each given the earlier ones: {order}{more}."
         case Rule.BAYES:
             turned = few(parts[0].outcomes if parts[0].outcomes != term.outcomes else parts[1].outcomes)
-            return f"How {turned} varies with {outcomes} is turned around by Bayes' rule, and rescaled to add up to 1."
+            return f"How {turned} varies with {outcomes} is turned around by Bayes’ rule, and rescaled to add up to 1."
         case Rule.WEIGHTING:
             verb = "Multiply" if len(term.selected) > len(parts[0].selected) else "Divide"
             return (

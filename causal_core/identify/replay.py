@@ -39,7 +39,7 @@ def replay(study: Study, answer: Answer) -> Check:
         if roles(last.term) != roles(asked) or not _is_read(last.result, study):
             return Check(False, f"Step {len(steps)} must give the question in terms of the datasets.")
         if not simplify_alike(reached, last.result, study):
-            return Check(False, f"Step {len(steps)}: the earlier steps don't simplify to this formula.")
+            return Check(False, f"Step {len(steps)}: the earlier steps don’t simplify to this formula.")
         if _differ_in_numbers(reached, last.result, study):
             return Check(False, f"Step {len(steps)}: the simplified formula has another value in a random model.")
         reached = last.result

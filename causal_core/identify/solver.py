@@ -186,9 +186,9 @@ class _Attempt:
                 f". A full search on all {problem.size} variables that matter needs more than the limit of {limit}."
             )
         if self.seek == "never":
-            return f"{tried} No counterexample was sought, so it isn't proved impossible."
+            return f"{tried} No counterexample was sought, so it isn’t proved impossible."
         late = f" within {budget.seconds:g} seconds" if self.deadline.passed else ""
-        return f"{tried} No counterexample was found{late} either, so it isn't proved impossible."
+        return f"{tried} No counterexample was found{late} either, so it isn’t proved impossible."
 
 
 def _method_and_reason(derivation: Derivation) -> tuple[str, str]:

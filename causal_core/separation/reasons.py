@@ -43,7 +43,7 @@ def _why_blocked(held: list[str], closed: list[str], kind: Kind | None) -> str:
         role = ("the mediators " if len(held) > 1 else "the mediator ") if kind == "causal" else ""
         places.append(f"at {role}{listed(held)}, which {'are' if len(held) > 1 else 'is'} conditioned on")
     if closed:
-        colliders = "colliders that aren't" if len(closed) > 1 else "a collider that isn't"
+        colliders = "colliders that aren’t" if len(closed) > 1 else "a collider that isn’t"
         places.append(f"at {listed(closed)}, {colliders} conditioned on")
     loss = " This hides part of the effect." if kind == "causal" else ""
     return f"Blocked {', and '.join(places)}.{loss}"

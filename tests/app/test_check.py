@@ -57,7 +57,7 @@ def test_people_get_the_formula_and_on_request_the_steps(check):
 
 def test_people_get_the_two_worlds(check):
     printed = check([BOW], "--counterexample")
-    assert "can't be answered" in printed
+    assert "can’t be answered" in printed
     assert "X → Y, X ↔ Y" in printed
     assert "in the other" in printed
     assert "comes down to" not in printed

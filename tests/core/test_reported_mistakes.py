@@ -65,7 +65,7 @@ def test_no_open_path_is_an_empty_list_and_not_an_error():
     study = sketch("X->Symptom Gene->Symptom Gene->Y").study
     assert [list(open_paths(study, (), 0, kind)) for kind in ("causal", "biasing", "generalising")] == [[], [], []]
     (found,) = blocked_paths(study, (), 0, "biasing")
-    assert found.reason == "Blocked at Symptom, a collider that isn't conditioned on."
+    assert found.reason == "Blocked at Symptom, a collider that isn’t conditioned on."
 
 
 def test_a_collider_is_allowed_when_another_member_closes_its_path():

@@ -23,7 +23,7 @@ from causal_core.steps import Rule, Step
 
 _HEADLINES = {
     Verdict.DERIVABLE: "can be answered",
-    Verdict.IMPOSSIBLE: "can't be answered from these data without further assumptions",
+    Verdict.IMPOSSIBLE: "can’t be answered from these data without further assumptions",
     Verdict.UNDECIDED: "is undecided",
 }
 _PATIENCE_SECONDS = 1.0

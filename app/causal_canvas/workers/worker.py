@@ -92,7 +92,7 @@ class Worker:
         except (EOFError, OSError, psutil.Error):
             pass
         except Exception:
-            _log.exception("A worker's report can't be read")
+            _log.exception("A worker’s report can’t be read")
         ours.close()
         self._tell(Report("lost"))
         if process.pid:

@@ -255,17 +255,17 @@ def test_a_set_names_the_data_that_it_uses_or_lacks(data, words):
 @pytest.mark.parametrize(
     ("document", "reason"),
     [
-        (sketch("X->Y X<->Y"), "The biasing path X ↔ Y can't be blocked: no variable lies on it."),
-        (sketch("X->Y U->X U->Y", latent=["U"]), "The biasing path X ← U → Y can't be blocked: U is unobserved."),
+        (sketch("X->Y X<->Y"), "The biasing path X ↔ Y can’t be blocked: no variable lies on it."),
+        (sketch("X->Y U->X U->Y", latent=["U"]), "The biasing path X ← U → Y can’t be blocked: U is unobserved."),
         (
             sketch("X->Y", selection={"S": ["Y"]}),
-            "The generalising path S ← Y can't be blocked: no variable lies on it.",
+            "The generalising path S ← Y can’t be blocked: no variable lies on it.",
         ),
         (
             sketch("X->M->Y", selection={"S": ["M"]}),
-            "The generalising path S ← M → Y can't be blocked: the treatment affects M.",
+            "The generalising path S ← M → Y can’t be blocked: the treatment affects M.",
         ),
-        (FIGURES["4A"], "The biasing path X → S ← Y is held open at S, and can't be blocked."),
+        (FIGURES["4A"], "The biasing path X → S ← Y is held open at S, and can’t be blocked."),
         (
             sketch("Z->X->Y Z<->X Z<->Y"),
             "Blocking the other paths opens the biasing path X ↔ Z ↔ Y at Z.",

@@ -137,7 +137,7 @@ REFUSALS = {
     "a -> b\nb o-> c": "circle mark",
     "a -> b\nb ->": "Line 2, column 3: This arrow needs a name after it",
     "a -> b, c -> d": "A comma between two arrows",
-    "Statin -> b\ntreatment: Statn": "Line 2: This line names “Statn”, which isn't in the diagram. Did you mean",
+    "Statin -> b\ntreatment: Statn": "Line 2: This line names “Statn”, which isn’t in the diagram. Did you mean",
     "a -> b\ntreatmnt: a": "Did you mean “treatment”",
     "a -> b\nmeasured: a": "“dataset: Survey” above it",
     "a -> b\nlatent: a\ndataset: D\n measured: a": "Line 3: This dataset (“measured”) names “a”, which is latent",

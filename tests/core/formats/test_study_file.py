@@ -40,7 +40,7 @@ OTHER_FAULTS = {
     '{"nodes": ["X", ': "may have been cut off",
     "{nodes: []}": "Line 1, column 2: This isn’t valid JSON: a field’s name in double quotes",
     '{"nodes": [], "nodes": []}': "“nodes” appears twice",
-    '{"nodes": ["Age"], "edges": [["age", "Age"]]}': "names “age”, which isn't in the diagram. Did you mean “Age”?",
+    '{"nodes": ["Age"], "edges": [["age", "Age"]]}': "names “age”, which isn’t in the diagram. Did you mean “Age”?",
     '{"nodes": ["X", "Y"], "edges": [["X", "Y"], ["Y", "X"]]}': "cycle: X → Y → X",
     '{"nodes": [], "x": NaN}': "NaN",
     '{"nodes": [], "x": [1e999]}': "infinite",

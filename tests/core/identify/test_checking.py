@@ -62,7 +62,7 @@ def test_rule_3_keeps_the_arrows_into_a_cause_of_what_is_observed():
     ("step", "words"),
     [
         (Step(Rule.ACTION, p("Y", "X", "Z"), p("Y", given="XZ")), "changes nothing else"),
-        (Step(Rule.OBSERVATION, p("Y"), p("Y", given="Q")), "Q isn't a variable"),
+        (Step(Rule.OBSERVATION, p("Y"), p("Y", given="Q")), "Q isn’t a variable"),
         (Step(Rule.OBSERVATION, p("Y"), p("Y", given="Y")), "twice"),
         (Step(Rule.TRANSPORT, p("Y"), p("Y", population="Mars")), "Mars"),
         (Step(Rule.READ, p("Y", "X"), p("Y", "X", data=0)), "randomised nothing"),
@@ -133,7 +133,7 @@ def test_replay_notices_any_missing_step_and_a_changed_formula():
     naive = Term(("Y",), given=("X",), selected=("S",), data=0)
     assert not replay(study, structs.replace(answer, formula=naive))
     forged = (*answer.steps, Step(Rule.SIMPLIFY, answer.steps[0].term, naive))
-    assert "don't simplify" in replay(study, structs.replace(answer, formula=naive, steps=forged)).reason
+    assert "don’t simplify" in replay(study, structs.replace(answer, formula=naive, steps=forged)).reason
 
 
 def test_replay_on_a_denser_diagram_names_the_step_that_fails():
