@@ -24,7 +24,7 @@ def check(tmp_path, capsys):
     return run
 
 
-def test_json_follows_the_contract(check):
+def test_json_gives_the_verdict_and_the_formula_of_each_study(check):
     derivable, impossible = map(json.loads, check([FIGURES["4B"], BOW], "--json").splitlines())
     assert derivable["verdict"] == "derivable"
     assert derivable["formula"] == {"op": "P", "data": 0, "vars": ["Y"], "given": ["X"]}

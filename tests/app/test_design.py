@@ -120,7 +120,7 @@ def run_plan(tmp_path, capsys, documents, *options):
     return status, capsys.readouterr()
 
 
-def test_the_plan_command_keeps_the_contract(tmp_path, capsys):
+def test_the_plan_command_prints_its_plans(tmp_path, capsys):
     dear = BOW.with_nodes({"X": {"randomise_cost": 2.5}})
     status, output = run_plan(tmp_path, capsys, [BOW, dear], "--json")
     usual, priced = map(json.loads, output.out.splitlines())

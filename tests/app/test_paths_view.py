@@ -1,22 +1,16 @@
 import random
 from dataclasses import replace
 
-import htpy as h
 import pytest
 from markupsafe import Markup
 
 from causal_canvas.analyses import Result
 from causal_canvas.views import paths
-from causal_canvas.views.context import Context
-from tests.support.analyses import AtOnce
+from tests.support.analyses import html
 from tests.support.figures import FIGURES
 from tests.support.studies import random_document, sketch
 
 CONFOUNDED = sketch("A->X->M->Y A->Y B->X B->Y X->C Y->C")
-
-
-def html(view, document, analyses=None, **state):
-    return str(h.fragment[view(Context(document, state, analyses or AtOnce()))])
 
 
 def text(view, document, **state):

@@ -10,16 +10,12 @@ from causal_canvas.views import implications, why
 from causal_canvas.views.context import Context
 from causal_canvas.views.why.derivation import printed_steps
 from causal_core.identify.solver import solve
-from tests.support.analyses import AtOnce
+from tests.support.analyses import AtOnce, html
 from tests.support.figures import FIGURES
 from tests.support.studies import random_document, sketch
 
 CASE_CONTROL = sketch("M->X->Y M->Y", selection={"S": ["Y", "M"]})
 INSTRUMENTED = sketch("Z->X->Y X<->Y W->Z W->Y")
-
-
-def html(view, document, **view_state):
-    return str(h.fragment[view(Context(document, view_state, AtOnce()))])
 
 
 def choosing(document, **fields):

@@ -2,7 +2,10 @@
 
 import pickle
 
+import htpy as h
+
 from causal_canvas.analyses import Result
+from causal_canvas.views.context import Context
 
 
 class AtOnce:
@@ -13,6 +16,10 @@ class AtOnce:
 
     def stream(self, function, *arguments, **_):
         return Result(_sent(tuple(_called(function, arguments))), "done")
+
+
+def html(view, document, analyses=None, **view_state):
+    return str(h.fragment[view(Context(document, view_state, analyses or AtOnce()))])
 
 
 def _called(function, arguments):

@@ -1,6 +1,4 @@
-"""The figures of the two papers, restated as documents, and the subsets to try on them."""
-
-from itertools import chain, combinations
+"""The figures of the two papers, restated as documents."""
 
 from tests.support.studies import sketch
 
@@ -53,7 +51,3 @@ FIGURES = {
         query={"outcomes": ["Y"], "do": ["X1", "X2"]},
     ),
 }
-
-
-def subsets(names):
-    return chain.from_iterable(combinations(names, size) for size in range(len(names) + 1))

@@ -1,6 +1,5 @@
 """Every plan up to a cost, listed the slow and obvious way, to compare the planner with."""
 
-from itertools import combinations
 from typing import get_args
 
 from msgspec import structs
@@ -10,10 +9,7 @@ from causal_core.data import Dataset
 from causal_core.identify.solver import is_derivable
 from causal_core.limits import Budget
 from causal_core.study import Study
-
-
-def subsets(names):
-    return [chosen for size in range(len(names) + 1) for chosen in combinations(names, size)]
+from tests.support.sets import subsets
 
 
 def derivable(study, data):

@@ -1,10 +1,14 @@
 """Families of sets, for comparisons with brute force."""
 
-from itertools import chain, combinations
+from itertools import combinations
 
 
 def subsets(names):
-    return map(frozenset, chain.from_iterable(combinations(sorted(names), size) for size in range(len(names) + 1)))
+    return [chosen for size in range(len(names) + 1) for chosen in combinations(names, size)]
+
+
+def frozen_subsets(names):
+    return map(frozenset, subsets(sorted(names)))
 
 
 def minimal_among(sets):

@@ -160,9 +160,7 @@ class _Reader:
         measured = tuple(name for name in (self.draft.observed if everything else card.measured) if name not in fixed)
         population, enabled = None, "yes"
         if source := fields.get("from"):
-            population = require_among(
-                _only(source), list(self.draft.populations), source.key.line, "a population above"
-            )
+            population = require_among(_only(source), self.draft.populations, source.key.line, "a population above")
         if switch := fields.get("in use"):
             enabled = require_among(_only(switch).lower(), ["yes", "no"], switch.key.line, "“yes” or “no”")
         return structs.replace(card, measured=measured, population=population, enabled=enabled == "yes")

@@ -16,7 +16,7 @@ from causal_core.formats.study_file import from_json
 from tests.support.exact import assert_right
 from tests.support.figures import FIGURES
 from tests.support.reference import as_dag
-from tests.support.sets import minimal_among, once_each, subsets
+from tests.support.sets import frozen_subsets, minimal_among, once_each
 from tests.support.studies import random_document, sketch
 
 
@@ -50,9 +50,11 @@ def pairs_by_definition(study):
     dag = nx.restricted_view(dag, [], [tuple(path[:2]) for path in paths]).copy()
     return {
         z
-        for z in subsets(candidates(study) - forbidden)
+        for z in frozen_subsets(candidates(study) - forbidden)
         if nx.is_d_separator(dag, treatments, outcomes, {*z, "S"})
-        and any(nx.is_d_separator(dag, outcomes, {"S"}, set(t)) for t in subsets(z & set(study.data[1].measured)))
+        and any(
+            nx.is_d_separator(dag, outcomes, {"S"}, set(t)) for t in frozen_subsets(z & set(study.data[1].measured))
+        )
     }
 
 
@@ -86,7 +88,7 @@ def test_every_formula_is_right():
     reweighted = 0
     for seed in range(900):
         study = fusion(random.Random(seed))
-        for variables in subsets(candidates(study)):
+        for variables in frozen_subsets(candidates(study)):
             adjustment = judge_adjustment(study, variables)
             assert adjustment.works == (adjustment.formula is not None), seed
             if adjustment.works and (adjustment.reweighted or seed < 200):
@@ -102,7 +104,7 @@ def test_the_lists_agree_with_judging_every_subset(direct):
         study = fusion(rng) if seed % 2 else random_document(rng, 7, arrows=0.35, arcs=0.03).study
         names = sorted(candidates(study))
         required, excluded = (tuple(name for name in names if rng.random() < 0.08) for _ in range(2))
-        judged = {z: judge_adjustment(study, z, direct=direct) for z in subsets(names)}
+        judged = {z: judge_adjustment(study, z, direct=direct) for z in frozen_subsets(names)}
         wanted = {z for z in judged if z.issuperset(required) and z.isdisjoint(excluded)}
         working = {z for z in wanted if judged[z].works}
         flawless = {z for z in wanted if judged[z].flaw is None}
@@ -186,7 +188,9 @@ def test_a_set_for_the_direct_effect_gives_the_arrows_coefficient():
         query, model = study.query, LinearModel(study.diagram, seed)
         slope = model.slopes[model.index[query.do[0]], model.index[query.outcomes[0]]]
         below = nx.descendants(as_dag(study.diagram), query.outcomes[0])
-        right = {z for z in subsets(candidates(study) - below) if abs(model.regression(query, z)[0] - slope) < 1e-9}
+        right = {
+            z for z in frozen_subsets(candidates(study) - below) if abs(model.regression(query, z)[0] - slope) < 1e-9
+        }
         assert once_each(AdjustmentSets(study, Wishes(direct=True)).all()) == right, seed
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from causal_core.criteria.instruments import instruments
 from causal_core.separation.independence import Independence
-from tests.support.figures import subsets
 from tests.support.reference import as_dag
+from tests.support.sets import subsets
 from tests.support.studies import random_document, sketch
 
 

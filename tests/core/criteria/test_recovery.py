@@ -11,7 +11,8 @@ from causal_core.formula.tree import Term
 from causal_core.limits import Budget
 from causal_core.models.counterexample import find_counterexample
 from tests.support.exact import are_equal, assert_equal, assert_readable, assert_right
-from tests.support.figures import CONDITIONAL, FIGURES, subsets
+from tests.support.figures import CONDITIONAL, FIGURES
+from tests.support.sets import subsets
 from tests.support.studies import random_document, sketch
 
 

@@ -15,7 +15,8 @@ from causal_core.identify.rewriting import make_step
 from causal_core.identify.solver import solve
 from causal_core.steps import Rule
 from tests.support.exact import assert_equal, assert_right
-from tests.support.figures import FIGURES, subsets
+from tests.support.figures import FIGURES
+from tests.support.sets import subsets
 from tests.support.studies import random_document, sketch
 
 TESTS = Path(__file__).parents[1]

@@ -14,7 +14,8 @@ from causal_core.formula.tree import Term, product, summed
 from causal_core.separation.independence import Independence
 from causal_core.separation.separators import d_separation
 from tests.support.exact import are_equal, assert_right, is_right
-from tests.support.figures import FIGURES, subsets
+from tests.support.figures import FIGURES
+from tests.support.sets import subsets
 from tests.support.studies import random_document
 
 

@@ -8,7 +8,8 @@ from causal_core.planning.costs import Costs
 from causal_core.planning.savings import savings
 from tests.support.exact import assert_right
 from tests.support.figures import FIGURES
-from tests.support.plans import derivable, subsets, with_random_costs
+from tests.support.plans import derivable, with_random_costs
+from tests.support.sets import subsets
 from tests.support.studies import random_document, sketch
 
 

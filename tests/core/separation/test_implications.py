@@ -8,8 +8,8 @@ from causal_core.diagram import Diagram
 from causal_core.formula.tree import Term
 from causal_core.separation.implications import describe_independence, implied_independences
 from tests.support.exact import models
-from tests.support.figures import subsets
 from tests.support.reference import as_dag
+from tests.support.sets import subsets
 from tests.support.studies import random_document, sketch
 
 

@@ -6,7 +6,7 @@ import pytest
 from causal_core.errors import StudyError
 from causal_core.separation.separators import d_separation, minimal_separators
 from tests.support.reference import as_dag
-from tests.support.sets import minimal_among, once_each, subsets
+from tests.support.sets import frozen_subsets, minimal_among, once_each
 from tests.support.studies import random_document, sketch
 
 
@@ -24,7 +24,7 @@ def test_tests_and_separators_agree_with_networkx():
                 with_squares += 1
                 dag.add_node(square)
                 dag.add_edges_from((square, name) for name in diagram.differences[population])
-        candidates = [z.union(required) for z in subsets(set(diagram.observed) - {*left, *right, *required})]
+        candidates = [z.union(required) for z in frozen_subsets(set(diagram.observed) - {*left, *right, *required})]
         separating = {z for z in candidates if nx.is_d_separator(dag, set(left), set(right), set(z))}
         assert {z for z in candidates if d_separation(diagram, left, right, tuple(z)).separated} == separating, seed
         found = minimal_separators(diagram, left, right, required=required)
