@@ -30,6 +30,7 @@ def test_separation_agrees_with_networkx():
 
 
 def test_a_witness_is_a_simple_open_path():
+    witnesses = 0
     for seed in range(400):
         diagram, left, right, given = random_test(seed)
         if path := Independence(left, right, given).witness(diagram):
@@ -39,6 +40,8 @@ def test_a_witness_is_a_simple_open_path():
             assert set(path.links) <= set(diagram.links), seed
             for before, node, after in zip(path.directions, path.nodes[1:], path.directions[1:], strict=False):
                 assert node in opening if before != "←" and after != "→" else node not in given, seed
+            witnesses += 1
+    assert witnesses > 100
 
 
 def test_projection_keeps_separation():

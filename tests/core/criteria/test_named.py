@@ -82,10 +82,13 @@ def test_an_adjustment_step_is_refused_where_the_criterion_fails():
 
 
 def test_whenever_a_set_can_be_adjusted_for_a_named_criterion_answers():
+    adjustable = 0
     for seed in range(1500):
         study = random_document(random.Random(seed), 6, plain=seed % 4 == 0).study
         if study.query.do and next(AdjustmentSets(study).minimal(), None) is not None:
             assert named_answer(study) is not None, seed
+            adjustable += 1
+    assert adjustable > 100
 
 
 @pytest.mark.parametrize(

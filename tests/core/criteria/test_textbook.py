@@ -113,11 +113,14 @@ def test_an_adjustment_pair_is_shown_where_the_selection_back_door_fails():
 
 
 def test_the_conditions_of_an_adjustment_pair_agree_with_its_verdict():
+    verdicts = set()
     for seed in range(400):
         study = random_document(random.Random(seed), 5).study
         for part in subsets([name for name in study.diagram.variables if name not in study.query.variables]):
             if study.query.do and (checklist := adjustment_pair(study, part)):
                 assert checklist.holds == all(condition.holds for condition in checklist.conditions), (seed, part)
+                verdicts.add(checklist.holds)
+    assert verdicts == {True, False}
 
 
 def test_a_criterion_refuses_a_dataset_of_another_design():
