@@ -38,7 +38,8 @@ def derivation_latex(query: Query, dataset_names: Names, formula: Formula, steps
     for step in steps:
         since = f", since {_independence(step.independence)}" if step.independence else ""
         equation = _equation_latex(step.term, step.result, dataset_names)
-        items += [rf"  \item {latex_text(step.rule.value)}{since}:", rf"    \[ {equation} \]"]
+        rule = latex_text(step.rule.value).replace("’", "'")  # TeX curls its own apostrophes.
+        items += [rf"  \item {rule}{since}:", rf"    \[ {equation} \]"]
     listing = [r"\begin{enumerate}", *items, r"\end{enumerate}"] if items else []
     answer = _equation_latex(Term.asked(query), formula, dataset_names)
     lines = [r"% Needs \usepackage{amsmath}.", *listing, rf"So \[ {answer} \]"]
