@@ -1,5 +1,6 @@
 """Runs the named benchmarks, or all of them, each in a process of its own, and prints their tables."""
 
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ NAMES = ("solver", "adjustment", "planning", "models", "formats", "page", "dragg
 
 if unknown := set(sys.argv[1:]).difference(NAMES):
     sys.exit(f"There is no benchmark named {min(unknown)}. Choose from: {', '.join(NAMES)}.")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # As the commands do.
 failed = []
 for name in sys.argv[1:] or NAMES:
     print(f"\n## {name}\n", flush=True)

@@ -60,7 +60,7 @@ async def _lecture(server: Server) -> dict[str, str]:
     return {
         f"Edits by {STUDENTS} students, one each every {PAUSE_SECONDS} s": f"{edits:,}",
         "Students who lost an edit": f"{tally.lost}",
-        "Hard searches still running at the next edit": f"{tally.interrupted_searches} of {ON_HARD_SEARCHES * EDITS_EACH}",
+        "Hard searches running at the next edit": f"{tally.interrupted_searches} of {ON_HARD_SEARCHES * EDITS_EACH}",
         "Edit to highlight, median and 95th percentile": _spread(tally.highlights),
         "Edit to verdict for the other students": _spread(tally.verdicts),
         "The server's processor time for an edit": f"{(sum(process.cpu_times()[:2]) - before) / edits * 1000:.1f} ms",

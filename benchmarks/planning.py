@@ -12,7 +12,7 @@ from statistics import median
 from time import process_time
 
 from causal_core.formats.files import load_all
-from causal_core.identify.solver import is_derivable
+from causal_core.identify.verdicts import is_derivable
 from causal_core.limits import Budget
 from causal_core.planning.remedies import seeking_remedies
 from causal_core.study import Study

@@ -28,6 +28,7 @@ from causal_core.identify.proof import Proof
 from causal_core.identify.saturation import Saturation
 from causal_core.identify.solver import Seek, solve
 from causal_core.identify.tracing import trace
+from causal_core.identify.weighting import weighted_split
 from causal_core.limits import Budget
 from causal_core.study import Study
 
@@ -138,13 +139,15 @@ def _lengths() -> Iterator[tuple[str, str, str]]:
 
 
 def _raw_factors(study: Study) -> int:
-    """In the first formula that the district algorithm or the exhaustive search writes down."""
+    """In the first formula that districts, exhaustive search or selection weights write down."""
     problem, deadline = Problem.of(study), Budget().start()
     districts, proof = Districts(problem, deadline), Proof(problem)
     if split := districts.split(problem.goal):
         split.prove(proof)
     elif (saturation := Saturation.of(problem, problem.named)).reaches(problem.goal, deadline):
         trace(saturation, districts, proof)
+    elif split := weighted_split(districts):
+        split.prove(proof)
     return length(proof.formula()).factors
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from causal_canvas.direction import in_order
 from causal_core.errors import StudyError
 from causal_core.limits import DEFAULT_BUDGET
 
@@ -25,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         import_module(f"causal_canvas.commands.{arguments.command}").run(arguments)
     except StudyError as error:
-        print(f"causal-canvas: {error}", file=sys.stderr)
+        print(in_order(f"causal-canvas: {error}"), file=sys.stderr)
         return 2
     except BrokenPipeError:
         return 0
@@ -53,7 +54,7 @@ def _parser() -> ArgumentParser:
     serve = commands.add_parser("serve", help="start the editor")
     serve.add_argument("file", type=Path, nargs="?", metavar="FILE", help="the study to open")
     serve.add_argument("--port", type=int, metavar="N", help=f"default: the first free port from {DEFAULT_PORT}")
-    serve.add_argument("--no-browser", action="store_true", help="don't open a browser")
+    serve.add_argument("--no-browser", action="store_true", help="don’t open a browser")
     serve.add_argument("--room", action="store_true", help="let others on this network connect, and show a QR code")
     serve.add_argument("--public-url", metavar="URL", help="the address of the reverse proxy that serves the editor")
 
@@ -73,7 +74,7 @@ def _parser() -> ArgumentParser:
     convert.add_argument("--to", required=True, choices=EXPORT_FORMATS)
     convert.add_argument("--highlights", action="store_true", help="colour the open paths in a figure")
 
-    examples = commands.add_parser("examples", parents=[json], help="list the examples, or print one's study file")
+    examples = commands.add_parser("examples", parents=[json], help="list the examples, or print one’s study file")
     examples.add_argument("name", nargs="?", metavar="NAME")
     return parser
 

@@ -19,13 +19,11 @@ from causal_core.identify.saturation import Saturation
 from causal_core.identify.scopes import growing_scopes, megabytes_for, seconds_for
 from causal_core.identify.shortening import MAX_FACTORS, MAX_SYMBOLS, Derivation, Shortener, TooLongError
 from causal_core.identify.theorems import impossibility
-from causal_core.identify.verdicts import QUICK_SECONDS, is_derivable
+from causal_core.identify.verdicts import QUICK_SECONDS
 from causal_core.identify.weighting import weighted_split
 from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.steps import Rule, Step
 from causal_core.study import Study
-
-__all__ = ["Seek", "is_derivable", "solve", "solving"]
 
 Seek: TypeAlias = Literal["auto", "always", "never"]
 """When to seek a counterexample. "auto" does where no theorem decides."""

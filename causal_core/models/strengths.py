@@ -62,8 +62,9 @@ def _candidate(diagram: Diagram, seed: int) -> tuple[float, ...]:
     """Early candidates are all positive, which is the easiest to read. A node with many causes gets weaker ones."""
     crowd = Counter(link.head for link in diagram.links)
     strengths = []
+    place = {name: number for number, name in enumerate(diagram.nodes)}  # So that a rename changes nothing.
     for link in diagram.links:
-        rng = Random(f"{seed} {link}")
+        rng = Random(f"{seed} {link.kind} {sorted((place[link.tail], place[link.head]))}")
         size = rng.uniform(2, 3.2) if seed == 0 else rng.uniform(1.2, 4.8)
         sign = -1 if seed >= _CANDIDATES // 3 and rng.random() < 0.3 else 1
         strengths.append(round(sign * size * min(1, 3 / max(1, crowd[link.head])) ** 0.5, 1))

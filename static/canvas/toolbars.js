@@ -10,6 +10,7 @@ import { icon } from "static/canvas/icons.js";
 /** @import { Box } from "static/canvas/types.js" */
 
 const EDGE = 8;
+const SETTLE_MS = 30;
 
 export class Toolbar {
   /** @type {Map<Action, HTMLButtonElement>} */
@@ -65,6 +66,8 @@ export class Toolbar {
 
 export class SelectionBar extends Toolbar {
   #canvas;
+  #spot = "";
+  #timer = 0;
 
   /** @param {Canvas} canvas */
   constructor(canvas) {
@@ -81,7 +84,13 @@ export class SelectionBar extends Toolbar {
     const inView = anchor && overlap(anchor, { x: width / 2, y: height / 2, width, height, radius: 0 });
     if (inView) super.update();
     this.element.hidden = !inView || [...this.buttons.values()].every((button) => button.hidden);
-    if (anchor && !this.element.hidden) this.#place(anchor);
+    clearTimeout(this.#timer);
+    const spot =
+      anchor && !this.element.hidden ? [anchor.x, anchor.y, camera.zoom, ...board.selection.nodes].join() : "";
+    // While the selection stays put there is no hurry, and measuring the page would delay the highlights.
+    if (anchor && spot === this.#spot && spot) this.#timer = setTimeout(() => this.#place(anchor), SETTLE_MS);
+    else if (anchor && spot) this.#place(anchor);
+    this.#spot = spot;
   }
 
   /**

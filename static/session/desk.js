@@ -95,7 +95,7 @@ export class Desk {
   take(step) {
     return new Promise((resolve) => {
       this.#awaited.set(step, resolve);
-      if (this.allows(step)) this.work?.add(step);
+      if (this.allows(step)) this.work?.add(step, () => this.#exchange.advance());
       this.changed();
     });
   }

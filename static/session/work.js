@@ -47,9 +47,11 @@ export class Work {
     return { revision: this.entry.revision, undo, redo };
   }
 
-  /** @param {Step} step */
-  add(step) {
+  /** The server can be at work on the step while it is being saved.
+   * @param {Step} step @param {() => void} [send] */
+  add(step, send) {
     this.pending.push(step);
+    send?.();
     this.save();
   }
 

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from causal_canvas.edits.nodes import Rename
 from causal_canvas.examples import example
 from causal_core.identify.solver import solve
 from causal_core.models.estimators import estimators_for, exact_value, true_effect
 from causal_core.models.strengths import VISIBLE, structural_model
 from causal_core.separation.highlights import described_dataset
+from tests.support.studies import sketch
 
 
 def values(name, *conditioned):
@@ -58,3 +60,9 @@ def test_the_bias_that_an_example_is_about_shows(name, conditioned, mistake):
 def test_the_plain_comparison_is_right_where_the_text_says_so(name):
     found = values(name)
     assert found["naive"] == pytest.approx(found["truth"])
+
+
+def test_a_rename_leaves_the_default_strengths_alone():
+    document = sketch("Z->X->Y Z->Y X<->Y")
+    renamed = Rename("X", "Zest").apply(document)
+    assert structural_model(renamed).strengths == structural_model(document).strengths

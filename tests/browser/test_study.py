@@ -1,11 +1,14 @@
 """From a blank page to a verdict: the question, the cards and the verdict card."""
 
 import json
+import re
 from itertools import pairwise
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.classroom import hard_study
 from causal_canvas.examples import example
 from tests.support.browser import fragment, saved_study
 from tests.support.canvas import Canvas
@@ -163,3 +166,23 @@ def test_a_link_from_another_editor_opens_when_pasted(open_editor):
     page.evaluate("link => navigator.clipboard.writeText(link)", f"http://127.0.0.1:1/{fragment(sketch('Rain->Mud'))}")
     page.keyboard.press("ControlOrMeta+v")
     expect(Canvas(page).edge("Rain->Mud")).to_be_attached()
+
+
+def test_a_search_shows_progress_and_can_be_stopped_and_resumed(open_editor):
+    page = open_editor(hard_study(Random(13)))
+    verdict = page.locator("[data-verdict]")
+    expect(verdict).to_contain_text(re.compile("Looking for two worlds|Trying every derivation"))
+    press(page, "Stop")
+    expect_verdict(page, "undecided")
+    expect(verdict).to_contain_text("You stopped the search")
+    press(page, "Search for up to 15 s")
+    expect_verdict(page, "working")
+
+
+def test_a_long_formula_is_folded_and_never_cut(open_editor):
+    chain = "->".join(["X", *(f"M{i}" for i in range(9)), "Y"])
+    pairs = [{"measured": list(pair)} for pair in pairwise(chain.split("->"))]
+    page = open_editor(sketch(chain, data=pairs))
+    page.get_by_text("Show all 10 factors").click()
+    expect(page.locator(".answer .factor")).to_have_count(10)
+    assert page.locator(".answer").evaluate("box => box.scrollHeight <= box.clientHeight + 1")

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from causal_core.annotations import Limit
 from causal_core.data import Dataset
-from causal_core.identify.solver import is_derivable
+from causal_core.identify.verdicts import is_derivable
 from causal_core.limits import Budget
 from causal_core.study import Study
 from tests.support.sets import subsets

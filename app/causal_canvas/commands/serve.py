@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import signal
 import sys
 import webbrowser
@@ -29,8 +28,6 @@ _SWITCH_SECONDS = 0.0005
 
 
 def run(arguments: Namespace) -> None:
-    # Workers are processes, and a thread pool in each would only make them fight for the cores.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
     sys.setswitchinterval(_SWITCH_SECONDS)
     access = Access(arguments.room, checked_public_url(arguments.public_url) if arguments.public_url else "")
     start = FileStart(arguments.file) if arguments.file else usual_start

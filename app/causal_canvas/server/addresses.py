@@ -28,7 +28,7 @@ def listen(port: int | None, *, room: bool) -> list[socket.socket]:
             return bind_sockets(candidate, "0.0.0.0" if room else LOOPBACK, backlog=1_024)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                raise StudyError(f"Port {candidate} can't be used: {error.strerror}.") from None
+                raise StudyError(f"Port {candidate} can’t be used: {error.strerror}.") from None
     raise StudyError(f"Port {port or DEFAULT_PORT} is in use by another program. Choose another with --port.")
 
 

@@ -47,7 +47,7 @@ class FileStart:
             except StudyError as error:
                 # Visitors needn't learn where the file is kept.
                 cause = str(error).replace(str(self._path), self._path.name)
-                self._start = structs.replace(self._start, problem=f"The file can't be read any more. {cause}")
+                self._start = structs.replace(self._start, problem=f"The file can’t be read any more. {cause}")
         return self._start
 
     def _look(self) -> tuple[int, int] | None:

@@ -58,7 +58,7 @@ class _Guarded(RequestHandler):
         if not self.service.access.allows_host(self.request.host):
             self.set_status(403)
             self.set_header("Content-Type", "text/plain")
-            self.finish("Causal Canvas doesn't answer to this name. To allow it, start the server with --public-url.")
+            self.finish("Causal Canvas doesn’t answer to this name. To allow it, start the server with --public-url.")
 
 
 class _Assets(_Guarded):

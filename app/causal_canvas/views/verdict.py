@@ -12,13 +12,14 @@ from causal_canvas.views.html import act, button, listed, working
 from causal_canvas.views.icons import icon
 from causal_canvas.views.state import OpenTab, Search
 from causal_core.answer import Answer, Verdict
-from causal_core.formula.tree import terms
+from causal_core.formula.tree import Formula, terms
 
 _LOOKS = {
     Verdict.DERIVABLE: ("good", "yes", "Can be answered"),
     Verdict.IMPOSSIBLE: ("bad", "no", "Can’t be answered"),
     Verdict.UNDECIDED: ("warn", "unknown", "Undecided"),
 }
+_MOST_FACTORS_UNFOLDED = 8
 
 
 def render(context: Context) -> h.Node:
@@ -56,9 +57,7 @@ def card(context: Context, *, bare: bool = False) -> h.Element:
             h.p[_sentence(context, answer)],
             answer.formula is not None
             and [
-                h.div(".answer", {"role": "group", "aria-label": "The formula"}, tabindex=0)[
-                    typeset(answer.formula, context.document, context.study.query.variables)
-                ],
+                _formula(context, answer.formula),
                 any_level(answer.formula, context.document),
                 h.p(".muted.method")[explained(answer.method)],
             ],
@@ -72,6 +71,13 @@ def announcement(context: Context) -> str:
     """What a screen reader says when the verdict changes."""
     answer = _settled(context) if context.study.has_question else None
     return f"{_LOOKS[answer.verdict][2]}: {_sentence(context, answer)}" if answer else ""
+
+
+def _formula(context: Context, formula: Formula) -> h.Node:
+    """It shows whole or not at all, because a formula that is cut between two factors looks right and is wrong."""
+    shown = h.div(".answer")[typeset(formula, context.document, context.study.query.variables)]
+    count = sum(1 for _ in terms(formula))
+    return shown if count <= _MOST_FACTORS_UNFOLDED else h.details[h.summary[f"Show all {count} factors"], shown]
 
 
 def _settled(context: Context) -> Answer | None:

@@ -13,8 +13,8 @@ from causal_core.identify import shortening, solver
 from causal_core.identify.explaining import explain
 from causal_core.identify.replay import replay
 from causal_core.identify.routes import other_routes
-from causal_core.identify.solver import is_derivable, solve, solving
-from causal_core.identify.verdicts import Verdicts
+from causal_core.identify.solver import solve, solving
+from causal_core.identify.verdicts import Verdicts, is_derivable
 from causal_core.limits import Budget
 from causal_core.models.checking import refutes
 from tests.support.exact import assert_equal, assert_right
