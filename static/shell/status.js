@@ -38,14 +38,15 @@ export function mountStatus(root, element, saveFile) {
       status = next;
       Object.assign(root.dataset, { connection: next.connection, storage: next.storage, pending: next.pending });
       if (text.textContent !== sentence(next)) text.textContent = sentence(next);
-      save.hidden = next.storage === "saved";
+      save.toggleAttribute("hidden", next.storage === "saved");
       if (next.pending) timer ||= setTimeout(() => markOvertaken(true), OVERTAKEN_MILLISECONDS);
       else {
         clearTimeout(timer);
         timer = 0;
         markOvertaken(false);
       }
-      refresh();
+      // Any change while an edit is on its way would use up the screen frame that its highlights could have had.
+      if (next.behind || root.hasAttribute("data-overtaken")) refresh();
     },
   };
 }
