@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from time import process_time
 
+from benchmarks import CASES
 from causal_canvas.examples import example, example_files
 from causal_canvas.views.numbers.estimate_chart import estimates
 from causal_core.formats.files import load_all
@@ -16,7 +17,6 @@ from causal_core.models.counterexample import find_counterexample
 from causal_core.models.estimators import estimators_for
 from causal_core.models.strengths import chosen_strengths
 
-_CASES = Path("../shared/cases")
 _BUDGET = Budget(5)
 
 
@@ -24,7 +24,7 @@ def main() -> None:
     print("| Work | Cases | Succeeded | Median | 90th percentile |")
     print("| --- | --- | --- | --- | --- |")
     for name in ("small", "medium", "wide-impossible"):
-        _counterexamples(_CASES / f"{name}.jsonl")
+        _counterexamples(CASES / f"{name}.jsonl")
     _numbers(sampled=False)
     _numbers(sampled=True)
 

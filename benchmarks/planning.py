@@ -5,19 +5,17 @@ Times are CPU seconds. The wide diagrams come from `../shared/cases/wide.jsonl`,
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 from time import process_time
 
+from benchmarks import CASES
 from causal_core.formats.files import load_all
 from causal_core.identify.verdicts import is_derivable
 from causal_core.limits import Budget
 from causal_core.planning.remedies import seeking_remedies
 from causal_core.study import Study
 
-CASES = Path(os.environ.get("CASES", "../shared/cases"))
 _SECONDS_FOR_EACH = 2.0
 _SEARCHED_TO_THE_END = 25
 

@@ -18,6 +18,7 @@ from statistics import mean, median
 from tempfile import TemporaryDirectory
 from time import process_time
 
+from benchmarks import CASES
 from causal_core.document import Document
 from causal_core.formats.files import load_all
 from causal_core.formats.scripts import to_r_dosearch
@@ -32,7 +33,6 @@ from causal_core.identify.weighting import weighted_split
 from causal_core.limits import Budget
 from causal_core.study import Study
 
-CASES = Path(os.environ.get("CASES", "../shared/cases"))
 _DOSEARCH_EVERY = 7
 """dosearch needs minutes for the whole file."""
 
