@@ -1,4 +1,4 @@
-"""One server and one browser for the whole run. Each test gets a fresh profile.
+"""One server for the whole run, and one browser for each file. Each test gets a fresh profile.
 
 A test fails on any error in the page or the server, and on any request to another host.
 """
@@ -20,8 +20,9 @@ def server():
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright holds an event loop while it runs, which would break any later test that needs its own."""
     with sync_playwright() as playwright:
         browser = launch(playwright)
         yield browser
