@@ -10,6 +10,8 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
+USUAL_SECONDS = 20
+
 _Value = TypeVar("_Value")
 
 
@@ -34,7 +36,11 @@ class Analyses(Protocol):
     """
 
     def value(
-        self, function: Callable[..., _Value], *arguments: Hashable, seconds: float = 20, stopped: bool = False
+        self,
+        function: Callable[..., _Value],
+        *arguments: Hashable,
+        seconds: float = USUAL_SECONDS,
+        stopped: bool = False,
     ) -> Result[_Value | None]:
         """The function's value, or None until there is one."""
 
@@ -42,7 +48,7 @@ class Analyses(Protocol):
         self,
         function: Callable[..., Iterable[_Value]],
         *arguments: Hashable,
-        seconds: float = 20,
+        seconds: float = USUAL_SECONDS,
         stopped: bool = False,
     ) -> Result[tuple[_Value, ...]]:
         """All that the function has yielded so far."""

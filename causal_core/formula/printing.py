@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -27,6 +27,15 @@ class Spelling(NamedTuple):
     outcomes: Sequence[Symbol]
     do: Sequence[Symbol]
     given: Sequence[Symbol]
+
+    def inside(
+        self, listing: Callable[[Sequence[Symbol]], str], *, do: str = "do", bar: str = " | ", chosen: str = " = 1"
+    ) -> str:
+        """What stands between the brackets of P( ), with the symbols as `listing` writes them."""
+        conditions = [f"{do}({listing(self.do)})"] if self.do else []
+        conditions += [listing(self.given)] if self.given else []
+        conditions += [f"{listing([Symbol(indicator)])}{chosen}" for indicator in self.term.selected]
+        return bar.join(filter(None, (listing(self.outcomes), ", ".join(conditions))))
 
 
 class Notation(Protocol[_Out]):
@@ -120,11 +129,8 @@ class _Text:
 
     def term(self, spelling: Spelling) -> str:
         term = spelling.term
-        conditions = [f"do({self._list(spelling.do)})"] if term.do else []
-        conditions += [self._list(spelling.given)] if term.given else []
-        conditions += [f"{indicator} = 1" for indicator in term.selected]
         source = source_name(term, self.dataset_names) or term.population
-        inside = " | ".join(filter(None, (self._list(spelling.outcomes), ", ".join(conditions))))
+        inside = spelling.inside(self._list)
         return f"P[{source}]({inside})" if source else f"P({inside})"
 
     def product(self, factors: Sequence[str]) -> str:
@@ -149,12 +155,9 @@ class _Latex:
 
     def term(self, spelling: Spelling) -> str:
         term = spelling.term
-        conditions = [rf"\mathrm{{do}}({self._list(spelling.do)})"] if term.do else []
-        conditions += [self._list(spelling.given)] if term.given else []
-        conditions += [f"{latex_name(indicator)} = 1" for indicator in term.selected]
         marks = (("_", source_name(term, self.dataset_names)), ("^", term.population))
         scripts = "".join(rf"{place}{{\text{{{latex_text(mark)}}}}}" for place, mark in marks if mark)
-        inside = r" \mid ".join(filter(None, (self._list(spelling.outcomes), ", ".join(conditions))))
+        inside = spelling.inside(self._list, do=r"\mathrm{do}", bar=r" \mid ")
         return f"P{scripts}({inside})"
 
     def product(self, factors: Sequence[str]) -> str:

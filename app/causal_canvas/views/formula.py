@@ -90,10 +90,7 @@ class _Html:
 
     def term(self, spelling: Spelling) -> h.Node:
         term = spelling.term
-        conditions = [Markup("do({})").format(self._symbols(spelling.do))] if term.do else []
-        conditions += [self._symbols(spelling.given)] if term.given else []
-        conditions += [self._symbols([Symbol(indicator)]) + "\xa0=\xa01" for indicator in term.selected]
-        inside = Markup("\xa0| ").join(filter(None, (self._symbols(spelling.outcomes), Markup(", ").join(conditions))))
+        inside = Markup(spelling.inside(self._symbols, bar="\xa0| ", chosen="\xa0=\xa01"))  # `_symbols` escapes.
         source = source_name(term, self.dataset_names)
         population = h.sup[h.bdi[term.population]] if term.population else None
         text = h.span(".probability")[h.var["P"], population, "(", inside, ")"]

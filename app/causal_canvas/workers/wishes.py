@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from causal_canvas.analyses import Result
+from causal_canvas.analyses import USUAL_SECONDS, Result
 from causal_canvas.workers.job import Call, Job, Watcher
 from causal_canvas.workers.pool import Pool
 
@@ -26,7 +26,11 @@ class Wishes:
         self._asked: dict[Call, tuple[_Items, float]] = {}
 
     def value(
-        self, function: Callable[..., _Value], *arguments: Hashable, seconds: float = 20, stopped: bool = False
+        self,
+        function: Callable[..., _Value],
+        *arguments: Hashable,
+        seconds: float = USUAL_SECONDS,
+        stopped: bool = False,
     ) -> Result[_Value | None]:
         result = self._ask(Call(function, arguments, streams=False), seconds, stopped)
         return Result(result.value[0] if result.state == "done" else None, result.state, result.problem)
@@ -35,7 +39,7 @@ class Wishes:
         self,
         function: Callable[..., Iterable[_Value]],
         *arguments: Hashable,
-        seconds: float = 20,
+        seconds: float = USUAL_SECONDS,
         stopped: bool = False,
     ) -> Result[tuple[_Value, ...]]:
         return self._ask(Call(function, arguments, streams=True), seconds, stopped)
