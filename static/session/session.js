@@ -167,6 +167,8 @@ export function openSession(model, { onFrame, onOpened, onEffect, onStatus, onNo
       if (link.length > LONG_LINK) onNotice({ text: LONG_LINK_ADVICE });
       return link;
     },
+    /** Whether links lead to this machine, where nobody else can follow them. */
+    linksAreLocal: () => THIS_MACHINE.includes(new URL(address).hostname),
     /** @param {HTMLElement} element */
     mountLibrary: (element) => mountLibrary(element, desk, { onEffect, onNotice }),
   };

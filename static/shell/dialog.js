@@ -13,8 +13,7 @@ export function mountDialog(dialog, session) {
     async refresh() {
       if (!dialog.querySelector("#dialog-title")) return dialog.close();
       if (!dialog.open) dialog.showModal();
-      const local = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
-      dialog.querySelector("[data-if-local]")?.toggleAttribute("hidden", !local);
+      dialog.querySelector("[data-if-local]")?.toggleAttribute("hidden", !session.linksAreLocal());
       const library = dialog.querySelector("[data-library]:empty");
       if (library) session.mountLibrary(/** @type {HTMLElement} */ (library));
       for (const input of dialog.querySelectorAll("input[data-link]")) {

@@ -1,11 +1,13 @@
 """Links, and the library of studies."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
 from tests.support.browser import fragment, saved_study, stored_entries, visit
 from tests.support.editing import CONFOUNDED, condition_on, expect_conditioned, open_library, retitle, title
+from tests.support.server import Server
 
 HOSTILE = "<img src=x onerror=alert(1)> שלום 🎲"
 
@@ -104,3 +106,14 @@ def test_all_studies_move_to_another_browser_as_one_file(open_editor, new_contex
         expect(other.get_by_text(added)).to_be_visible()
     expect(title(other)).to_have_value("Confounded (copy)")
     expect(open_library(other)).to_have_count(3)
+
+
+def test_the_share_dialog_warns_only_of_links_that_lead_to_this_machine(open_editor, new_context):
+    page = open_editor(CONFOUNDED)
+    page.get_by_role("button", name="Share", exact=True).click()
+    expect(page.get_by_text("on your computer only")).to_be_visible()
+    with Server("--public-url", "https://canvas.invalid/") as hosted:
+        page = visit(new_context().new_page(), hosted.url, CONFOUNDED)
+        page.get_by_role("button", name="Share", exact=True).click()
+        expect(page.get_by_label("Link to the study")).to_have_value(re.compile("^https://canvas.invalid/#study="))
+        expect(page.get_by_text("on your computer only")).to_be_hidden()
