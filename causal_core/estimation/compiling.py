@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from causal_core.estimation.cancelling import cancelled, mean_tilt, needs_density
 from causal_core.estimation.elimination import Variables, eliminated
@@ -24,8 +24,10 @@ from causal_core.estimation.expressions import (
 )
 from causal_core.estimation.factors import Share, SummedFactors, among
 from causal_core.formula.tree import Add, Baseline, Formula, Product, Ratio, Sum, Term, free_variables, terms, unstarred
-from causal_core.rows.scales import Scale
 from causal_core.study import Study
+
+if TYPE_CHECKING:
+    from causal_core.rows.scales import Scale
 
 _Scope: TypeAlias = Mapping[str, Var]
 _MOST_ADDED = 256

@@ -12,16 +12,17 @@ import numpy as np
 from msgspec import structs
 
 from causal_core.data import Dataset
-from causal_core.diagram import Link, Names
+from causal_core.diagram import Names
 from causal_core.estimation.compiling import needs_of
 from causal_core.estimation.estimator import estimate_from_samples
 from causal_core.estimation.results import Estimate
+from causal_core.estimation.sizes import bearing_on
 from causal_core.formula.tree import Formula, Term, free_variables, substitute
 from causal_core.identify.solver import solve
 from causal_core.limits import Budget, Deadline
-from causal_core.models.estimators import Estimator, rows, spelled_out
+from causal_core.models.estimators import REPEATS, Estimator, rows, spelled_out
 from causal_core.models.model import Model
-from causal_core.models.sampling import REPEATS, Samples, draw_rows
+from causal_core.models.sampling import Samples, draw_rows
 from causal_core.models.strengths import with_defaults
 from causal_core.rows.matching import Weights
 from causal_core.rows.samples import CodedSamples, Sample, condensed
@@ -85,16 +86,6 @@ def _repeated(model: Model, study: Study, sizes: Sequence[int], estimator: Estim
         else:
             estimates.append(sum(weight * (part.estimate or 0) for weight, part in found))
     return Repeats(np.array(estimates), reasons.total(), reasons.most_common(1)[0][0] if reasons else "")
-
-
-def bearing_on(study: Study, formula: Formula) -> tuple[list[Link], Names]:
-    """The links and nodes whose strengths and base rates can sway the variance of the formula's estimate."""
-    graph = study.diagram.graph
-    read = {name for index, own in needs_of(study, formula).items() for name in (*own, *study.data[index].selected)}
-    nodes = graph.names_of(graph.ancestors(graph.set_of(read)) | graph.set_of(read))
-    return [
-        link for link in study.diagram.links if link.head in nodes and (link.kind == "->" or link.tail in nodes)
-    ], nodes
 
 
 def modelled_pilot(study: Study, chosen: tuple[float | None, ...], names: Names) -> Estimate:

@@ -2,15 +2,14 @@
 
 The answer is one number: the chance that every outcome is 1 with every treatment at 1, less that with every
 treatment at 0, where the question's conditions are 1. With no treatment, it is that chance itself. Other kinds
-of effect compare the levels that `formula.contrasts` gives.
+of effect compare the levels that `formula.contrasts` gives. Choosing the estimators needs no numpy; their values do.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-import numpy as np
 from msgspec import Struct, structs
 
 from causal_core.criteria.adjustment import judge_adjustment
@@ -18,14 +17,16 @@ from causal_core.data import Dataset, Query
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formula.contrasts import arms
-from causal_core.formula.evaluation import evaluate
 from causal_core.formula.tree import Formula, Term, free_variables, product, substitute, summed, terms
-from causal_core.models.model import Model
 from causal_core.study import Study
-from causal_core.tables import Array, Table, marginal
+
+if TYPE_CHECKING:
+    from causal_core.models.model import Model
+    from causal_core.tables import Array, Table
 
 Kind: TypeAlias = Literal["naive", "adjusted", "mediators", "averaged", "reweighted", "complete", "derived"]
 
+REPEATS = 200
 REPEAT = ""
 """The axis along which a table holds repeated samples. No variable has an empty name."""
 
@@ -53,6 +54,10 @@ class Estimator(Struct, frozen=True):
         return tuple(dict.fromkeys(term.data for term in self.terms if term.data is not None))
 
     def value(self, query: Query, read: Callable[[Term], Table]) -> Array:
+        import numpy as np
+
+        from causal_core.formula.evaluation import evaluate
+
         query = query if self.kind in ("derived", "complete") else query.total
         return np.asarray(sum(weight * effect(evaluate(formula, read), query) for weight, formula in self.parts))
 
@@ -95,6 +100,8 @@ def named(term: Term) -> Names:
 
 def rows(model: Model, dataset: Dataset, names: Iterable[str]) -> Table:
     """The share of a dataset's rows at each level of some variables. Its arms and strata are equally likely."""
+    from causal_core.tables import marginal
+
     names, fixed = tuple(names), (*dataset.do, *dataset.given)
     free = tuple(name for name in names if name not in fixed)
     table = model.probability(Term(free, dataset.do, dataset.given, dataset.selected, dataset.population))

@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 
 from causal_core.data import Dataset
 from causal_core.formula.tree import Formula, Sum, Term, parts_of
-from causal_core.models.estimators import REPEAT, Estimator, named, rows, spelled_out
+from causal_core.models.estimators import REPEAT, REPEATS, Estimator, named, rows, spelled_out
 from causal_core.models.model import Model
 from causal_core.study import Study
 from causal_core.tables import MAX_CELLS, Array, Table, TooWideError, elimination_steps
 
-REPEATS = 200
 _STRATA_LISTED = 5
 
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from functools import lru_cache
 from random import Random
+from typing import TYPE_CHECKING
 
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Diagram
 from causal_core.document import Document
 from causal_core.models.estimators import adjusted, exact_value, naive, true_effect
-from causal_core.models.structural import StructuralModel
 from causal_core.study import Study
-from causal_core.tables import TooWideError
+
+if TYPE_CHECKING:
+    from causal_core.models.structural import StructuralModel
 
 VISIBLE = 0.05
 _NO_BIAS = 1e-9
@@ -36,6 +38,8 @@ def chosen_strengths(document: Document) -> tuple[float | None, ...]:
 
 
 def with_defaults(diagram: Diagram, query: Query, chosen: tuple[float | None, ...]) -> StructuralModel:
+    from causal_core.models.structural import StructuralModel  # It brings numpy, which a page's drawing does without.
+
     pairs = zip(chosen[: len(diagram.links)], default_strengths(diagram, _plain(query)), strict=True)
     rates = tuple((name, rate) for name, rate in zip(diagram.order, chosen[len(diagram.links) :], strict=False) if rate)
     return StructuralModel(diagram, tuple(default if own is None else own for own, default in pairs), rates)
@@ -52,6 +56,9 @@ def default_strengths(diagram: Diagram, query: Query) -> tuple[float, ...]:
 
     Datasets and the conditioned set play no part, so that changing them never moves the truth.
     """
+    from causal_core.models.structural import StructuralModel
+    from causal_core.tables import TooWideError
+
     best, best_score = _candidate(diagram, 0), -1.0
     if len(diagram.links) > _MOST_LINKS_TO_TUNE:
         return tuple(max(0.1, round(_MILDER * strength, 1)) for strength in best)

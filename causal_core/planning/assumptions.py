@@ -11,19 +11,15 @@ from msgspec import Struct
 
 from causal_core.answer import Answer, Verdict
 from causal_core.diagram import Diagram, Link
-from causal_core.formula.evaluation import evaluate
 from causal_core.formula.tree import Formula, Term, terms
 from causal_core.graph import NodeSet, earlier_than, members
 from causal_core.identify.replay import replay
 from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.listing import Pace, last
-from causal_core.models.linear import has_linear_form, wrong_with_each
-from causal_core.models.model import random_model
 from causal_core.planning.oracle import verdicts
 from causal_core.readable import Readable
 from causal_core.separation.mediation import witnesses
 from causal_core.study import Study
-from causal_core.tables import TooWideError, distance
 from causal_core.timeline import Timeline
 
 # Rounding stays far under this, and a bias that has come down a long path stays over it.
@@ -71,6 +67,9 @@ def doubting_assumptions(
 
     An arrow that the `timeline` rules out needs no defence, and is left out.
     """
+    from causal_core.models.linear import has_linear_form, wrong_with_each  # These bring numpy, as the results don't.
+    from causal_core.tables import TooWideError
+
     if (formula := answer.formula) is None:
         raise ValueError("Only an answer with a formula hangs on anything.")
     deadline, pace = budget.start(), Pace()
@@ -150,6 +149,10 @@ def _involved(study: Study, formula: Formula) -> NodeSet:
 
 def _breaks(link: Link, answer: Answer, study: Study) -> bool:
     """A derivation can fail while its formula stays right, so the formula itself is then tried on a random model."""
+    from causal_core.formula.evaluation import evaluate
+    from causal_core.models.model import random_model
+    from causal_core.tables import distance
+
     doubted = with_link(study, link)
     if answer.formula is None or replay(doubted, answer):
         return False

@@ -6,35 +6,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
-from msgspec import Struct
 
 from causal_core.annotations import Coding, Kind, Matching
 from causal_core.diagram import Names
 from causal_core.rows.matching import Weights, is_bookkeeping, matched_columns, require_column, settled, weights_of
 from causal_core.rows.scales import MOST_CATEGORIES, Scale, code_variable
 from causal_core.rows.table import ABSENT, Codes, Column, Rows, RowsError
+from causal_core.rows.table_summary import TableSummary, VariableSummary
 from causal_core.words import few
-
-
-class VariableSummary(Struct, frozen=True):
-    """`words` describe its values or, where it has no `kind`, the trouble with its column."""
-
-    name: str
-    column: str = ""
-    kind: Kind | None = None
-    words: str = ""
-    empty: int = 0
-
-
-class TableSummary(Struct, frozen=True):
-    """`matching` has its weighting settled, unless there is a `problem` with that."""
-
-    rows: int
-    columns: Names
-    variables: tuple[VariableSummary, ...]
-    matching: Matching
-    problem: str
-    notes: tuple[str, ...]
 
 
 def summarise(

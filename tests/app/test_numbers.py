@@ -54,7 +54,7 @@ def test_the_derived_estimate_is_the_truth_and_its_samples_converge(name, monkey
         found = estimates(study, chosen_strengths(document), derived, (size,) * len(study.data))
         assert found.rows[0].value == pytest.approx(found.truth, abs=1e-10)
         assert found.rows[0].spread.declined == 0
-        errors.append(np.sqrt(np.mean((found.rows[0].spread.estimates - found.truth) ** 2)))
+        errors.append(np.sqrt(np.mean(np.subtract(found.rows[0].spread.estimates, found.truth) ** 2)))
     assert errors[1] <= (min(0.015, errors[0] / 2) if wide else min(0.002, errors[0] / 5))
 
 

@@ -38,7 +38,15 @@ def test_every_dependency_that_the_page_needs_is_pinned_for_the_site():
 
 def test_a_first_edit_imports_nothing_heavy():
     run = subprocess.run([sys.executable, "-c", FIRST_EDIT], capture_output=True, text=True, check=False)
-    assert (run.stdout, run.stderr) == ("[]\n", ""), "Import it where it is used, or through views/lazily.py."
+    assert (run.stdout, run.stderr) == ("[]\n", ""), "Import it in the function that uses it."
+
+
+def test_drawing_never_waits_for_a_package_that_is_fetched_late():
+    command = [sys.executable, "-m", "tests.support.drawing"]
+    imported = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    assert "causal_canvas.views.why.exhibit" in imported
+    late = imported & {"numpy", "networkx", "chardet", "python_calamine", "email"}
+    assert not late, "Import it inside the analysis, and return values whose modules don't need it."
 
 
 def test_all_that_a_first_verdict_needs_is_under_9_mb():

@@ -1,5 +1,6 @@
 """Analyses for tests of views."""
 
+import io
 import pickle
 
 import htpy as h
@@ -9,7 +10,10 @@ from causal_canvas.views.context import Context
 
 
 class AtOnce:
-    """Does the work on the spot. As with workers, the request must be hashable, and it and its result must pickle."""
+    """Does the work on the spot. As with workers, the request must be hashable, and it and its result must pickle.
+
+    Neither may hold a value of numpy's, which the site would have to load before it could draw again.
+    """
 
     def value(self, function, *arguments, **_):
         return Result(_sent(_called(function, arguments)), "done")
@@ -27,5 +31,11 @@ def _called(function, arguments):
     return _sent(function)(*_sent(arguments))
 
 
+class _WithoutNumpy(pickle.Unpickler):
+    def find_class(self, module, name):
+        assert not module.startswith("numpy")
+        return super().find_class(module, name)
+
+
 def _sent(value):
-    return pickle.loads(pickle.dumps(value))
+    return _WithoutNumpy(io.BytesIO(pickle.dumps(value))).load()

@@ -11,7 +11,7 @@ from causal_canvas.conversation.host import Host
 from causal_canvas.conversation.protocol import Apply, Open, Receipt, Start
 from causal_canvas.conversation.tab import Tab
 from causal_canvas.edits.whole import ReplaceStudy
-from causal_canvas.views.context import Context
+from causal_canvas.views.context import Context, SealedAnswer
 from causal_core.answer import Answer
 from causal_core.document import Document
 
@@ -54,7 +54,8 @@ class EmbeddedTab(Tab):
         return receipt
 
     def _parts(self, document: Document, view: dict[str, Any]) -> dict[str, Any]:
-        self._shown = document, Context(document, view, self._analyses).answer
+        answer = Context(document, view, self._analyses).answer
+        self._shown = document, answer.opened() if isinstance(answer, SealedAnswer) else answer
         return super()._parts(document, view)
 
     async def _flush(self) -> None:

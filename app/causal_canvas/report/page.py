@@ -9,7 +9,6 @@ from base64 import b64encode
 from collections.abc import Iterable
 from datetime import date
 from functools import cache
-from importlib.metadata import version
 
 import htpy as h
 from markupsafe import Markup
@@ -56,11 +55,17 @@ def report_html(document: Document, budget: Budget = DEFAULT_BUDGET, further: It
     return render(Context(document, view_state, OnTheSpot(), seconds=budget.seconds))
 
 
+def _release() -> str:
+    from importlib.metadata import version  # The site fetches what this imports, so it is a worker's job.
+
+    return version("causal-canvas")
+
+
 def render(context: Context) -> str:
     title, chosen = context.document.title or "Causal study", context.state(FurtherSections)
     views = _USUAL | {FURTHER_TITLES[field]: view for field, view in _FURTHER.items() if getattr(chosen, field)}
     parts = {heading: view(context) for heading, view in views.items()}
-    made = f"Made with Causal Canvas {version('causal-canvas')} on {date.today().isoformat()}."
+    made = f"Made with Causal Canvas {context.analyses.value(_release).value} on {date.today().isoformat()}."
     page = h.html(lang="en")[
         h.head[
             h.meta(charset="utf-8"),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from pickle import dumps, loads
 from typing import Any, TypeAlias, TypeVar
 
 import htpy as h
@@ -24,7 +25,7 @@ from causal_core.remarks.remark import Remark, Subject
 from causal_core.separation.highlights import Highlights, described_dataset, highlights
 from causal_core.study import Study
 
-__all__ = ["Context", "Selection", "View", "ViewState"]
+__all__ = ["Context", "SealedAnswer", "Selection", "View", "ViewState"]
 
 LONGEST_SEARCH_SECONDS = 240.0
 LONGER = 4
@@ -45,6 +46,20 @@ class _Unlocked(cached_property[_Value]):
     def __init__(self, function: Callable[[Any], _Value]) -> None:
         super().__init__(function)
         self.lock = nullcontext()
+
+
+class SealedAnswer(Answer, frozen=True):
+    """An answer whose counterexample stays pickled, because its tables need numpy and a drawing does without."""
+
+    whole: bytes = b""
+
+    @classmethod
+    def of(cls, answer: Answer) -> SealedAnswer:
+        return cls(**msgspec.structs.asdict(msgspec.structs.replace(answer, counterexample=None)), whole=dumps(answer))
+
+    def opened(self) -> Answer:
+        answer: Answer = loads(self.whole)
+        return answer
 
 
 @dataclass(frozen=True)
@@ -130,4 +145,5 @@ View: TypeAlias = Callable[[Context], h.Node]
 
 
 def _solving(study: Study, seconds: float) -> Iterator[str | Answer]:
-    return solving(study, Budget(seconds), counterexample="auto")
+    for report in solving(study, Budget(seconds), counterexample="auto"):
+        yield SealedAnswer.of(report) if isinstance(report, Answer) and report.counterexample else report

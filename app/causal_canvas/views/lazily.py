@@ -1,4 +1,4 @@
-"""Views that are imported when they are first drawn. In a browser, one that needs numpy would delay the start."""
+"""Views that are imported when they are first drawn. In a browser, importing them all would delay the start."""
 
 from __future__ import annotations
 

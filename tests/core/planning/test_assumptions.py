@@ -92,7 +92,7 @@ def test_a_diagram_too_wide_for_arithmetic_falls_back_on_the_derivation(monkeypa
     def too_wide(_):
         raise TooWideError
 
-    monkeypatch.setattr("causal_core.planning.assumptions.random_model", too_wide)
+    monkeypatch.setattr("causal_core.models.model.random_model", too_wide)
     monkeypatch.setattr("causal_core.models.linear._MOST_NODES", 0)
     found = hung_on(sketch("X->Y"))
     assert (found.links(Verdict.IMPOSSIBLE), found.exact) == ((Link.arc("X", "Y"),), False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 import htpy as h
 
@@ -14,9 +14,7 @@ from causal_canvas.views.files import choose_button, progress
 from causal_canvas.views.html import act, bind, button, field
 from causal_canvas.views.state import OpenDialog, OpenTab
 from causal_core.annotations import Card, Kind
-
-if TYPE_CHECKING:
-    from causal_core.rows.summaries import TableSummary, VariableSummary
+from causal_core.rows.table_summary import TableSummary, VariableSummary
 
 _MOST_OPTIONS = 20_000
 

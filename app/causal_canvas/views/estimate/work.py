@@ -16,11 +16,11 @@ from causal_core.errors import StudyError
 from causal_core.estimation.findings import Checks
 from causal_core.estimation.results import Alternative, Estimate, Strata
 from causal_core.identify.chosen import Preference, preference
+from causal_core.rows.table_summary import TableSummary
 from causal_core.study import Study
 
 if TYPE_CHECKING:
     from causal_core.rows.samples import Files
-    from causal_core.rows.summaries import TableSummary
     from causal_core.rows.table import Rows
 
 SECONDS = 300

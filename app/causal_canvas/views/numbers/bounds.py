@@ -10,16 +10,20 @@ from causal_canvas.views.charts import number
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import section, working
 from causal_core.criteria.bounds import Bounds, Wald
-from causal_core.models.bounds import Range, exact_ranges, exact_wald
 from causal_core.models.estimators import true_effect
 from causal_core.models.strengths import chosen_strengths, with_defaults
 from causal_core.remarks.bounds import still_known
 from causal_core.study import Study
 
 
+class _Span(NamedTuple):
+    low: float
+    high: float
+
+
 class _Values(NamedTuple):
     truth: float
-    spans: tuple[Range | None, ...]
+    spans: tuple[_Span | None, ...]
 
 
 def render(context: Context) -> h.Node:
@@ -33,7 +37,7 @@ def render(context: Context) -> h.Node:
     return section("What can still be known", h.ul(".estimates")[entries])
 
 
-def _entry(way: Bounds | Wald, span: Range, truth: float) -> h.Node:
+def _entry(way: Bounds | Wald, span: _Span, truth: float) -> h.Node:
     if isinstance(way, Wald):
         finding, account = number(span.low), way.assumption
     else:
@@ -45,7 +49,7 @@ def _entry(way: Bounds | Wald, span: Range, truth: float) -> h.Node:
     ]
 
 
-def _scale(span: Range, truth: float, least: int) -> h.Node:
+def _scale(span: _Span, truth: float, least: int) -> h.Node:
     """All that the answer could be before any data, with the span and the truth on it."""
 
     def place(value: float) -> str:
@@ -58,11 +62,13 @@ def _scale(span: Range, truth: float, least: int) -> h.Node:
 
 
 def _values(study: Study, chosen: tuple[float | None, ...], ways: tuple[Bounds | Wald, ...]) -> _Values:
+    from causal_core.models.bounds import exact_ranges, exact_wald
+
     model = with_defaults(study.diagram, study.query, chosen).compiled
 
-    def span(way: Bounds | Wald) -> Range | None:
+    def span(way: Bounds | Wald) -> _Span | None:
         if isinstance(way, Bounds):
-            return exact_ranges(way, model, study).result
-        return None if (ratio := exact_wald(way, model, study)) is None else Range(ratio, ratio)
+            return _Span(*map(float, exact_ranges(way, model, study).result))
+        return None if (ratio := exact_wald(way, model, study)) is None else _Span(ratio, ratio)
 
     return _Values(true_effect(model, study.query), tuple(map(span, ways)))

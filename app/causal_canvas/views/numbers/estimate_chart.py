@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil, floor
-from typing import Any
-
-import numpy as np
+from random import Random
+from typing import TYPE_CHECKING, Any
 
 from causal_canvas.views.charts import Values, number, table
 from causal_core.errors import NotCoveredError
-from causal_core.estimation.simulation import Repeats, spreads
-from causal_core.models.counterfactuals import true_answer
 from causal_core.models.estimators import Estimator, Kind, exact_value
 from causal_core.models.strengths import with_defaults
 from causal_core.study import Study
-from causal_core.tables import Array, TooWideError
+
+if TYPE_CHECKING:
+    from causal_core.estimation.simulation import Repeats
 
 LABELS: dict[Kind, str] = {
     "naive": "Naive",
@@ -33,13 +32,30 @@ _UNBIASED = 1e-9
 
 
 @dataclass(frozen=True)
+class Scatter:
+    """`Repeats` in plain numbers. `middle` has the ends of the middle 95% of the estimates, if there are any."""
+
+    estimates: tuple[float, ...]
+    middle: tuple[float, ...]
+    declined: int
+    reason: str
+
+    @classmethod
+    def of(cls, repeats: Repeats) -> Scatter:
+        import numpy as np
+
+        middle = np.quantile(repeats.estimates, [0.025, 0.975]).tolist() if len(repeats.estimates) else ()
+        return cls(tuple(repeats.estimates.tolist()), tuple(middle), repeats.declined, repeats.reason)
+
+
+@dataclass(frozen=True)
 class ChartedEstimate:
     """`value` is exact, and `spread` is over repeated samples. Either is None if it is too wide to work out."""
 
     estimator: Estimator
     value: float | None
     bias: float = 0
-    spread: Repeats | None = None
+    spread: Scatter | None = None
 
     @property
     def unbiased(self) -> bool:
@@ -60,6 +76,10 @@ def estimates(
     study: Study, strengths: tuple[float | None, ...], estimators: tuple[Estimator, ...], sizes: tuple[int, ...] | None
 ) -> Estimates | str:
     """With `sizes`, the estimators are sampled too. A diagram that is too wide gets a sentence instead."""
+    from causal_core.estimation.simulation import spreads
+    from causal_core.models.counterfactuals import true_answer
+    from causal_core.tables import TooWideError
+
     try:
         structural = with_defaults(study.diagram, study.query, strengths)
         model, truth = structural.compiled, true_answer(structural, study.query)
@@ -70,7 +90,7 @@ def estimates(
     for estimator, spread in zip(estimators, sampled, strict=True):
         try:
             value = exact_value(estimator, model, study)
-            rows.append(ChartedEstimate(estimator, value, value - truth, spread))
+            rows.append(ChartedEstimate(estimator, value, value - truth, spread and Scatter.of(spread)))
         except TooWideError:
             rows.append(ChartedEstimate(estimator, None))
     return Estimates(truth, tuple(rows))
@@ -81,7 +101,8 @@ def chart_values(found: Estimates) -> Values:
     truth, rows = found.truth, dict(enumerate(found.rows, start=1))
     known = {place: row for place, row in rows.items() if row.value is not None}
     clouds = {place: row.spread.estimates for place, row in rows.items() if row.spread}
-    low, high, ticks = _scale(truth, np.concatenate([[truth], [row.value for row in known.values()], *clouds.values()]))
+    dots = (dot for cloud in clouds.values() for dot in cloud)
+    low, high, ticks = _scale(truth, [*(row.value for row in found.rows if row.value is not None), *dots])
     start, end, bottom = low - 0.48 * (high - low), high + 0.32 * (high - low), len(rows) + 0.5
     labels = ["Truth", *(LABELS[row.estimator.kind] for row in found.rows)]
     figures = [number(truth), *("–" if row.value is None else number(row.value) for row in found.rows)]
@@ -104,15 +125,15 @@ def chart_values(found: Estimates) -> Values:
     return values
 
 
-def _dots(cloud: Array, place: int) -> Iterator[tuple[float, float]]:
-    heights = place + np.random.default_rng(0).uniform(-0.3, 0.3, len(cloud))
-    return zip(cloud.round(4).tolist(), heights.round(2).tolist(), strict=True)
+def _dots(cloud: Sequence[float], place: int) -> Iterator[tuple[float, float]]:
+    rng = Random(0)
+    return ((round(estimate, 4), round(place + rng.uniform(-0.3, 0.3), 2)) for estimate in cloud)
 
 
-def _scale(truth: float, values: Array) -> tuple[float, float, list[float]]:
+def _scale(truth: float, values: Sequence[float]) -> tuple[float, float, list[float]]:
     """Centred on the truth and widened only by doubling, so that the axis stays still while an estimate moves."""
-    step = 0.1
-    while np.abs(values - truth).max() > 1.5 * step:
+    step, farthest = 0.1, max((abs(value - truth) for value in values), default=0)
+    while farthest > 1.5 * step:
         step *= 2
     low, high = truth - 1.6 * step, truth + 1.6 * step
     return low, high, [round(tick * step, 1) for tick in range(ceil(low / step), floor(high / step) + 1)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import htpy as h
-import numpy as np
 
 from causal_canvas.edits.numbers import SetSampleSize
 from causal_canvas.requests.numbers import DownloadSample
@@ -12,10 +11,9 @@ from causal_canvas.views.context import Context
 from causal_canvas.views.html import act, bind, button, section
 from causal_canvas.views.numbers import sizes
 from causal_canvas.views.numbers.bias import heading, live_chart
-from causal_canvas.views.numbers.estimate_chart import ChartedEstimate
+from causal_canvas.views.numbers.estimate_chart import ChartedEstimate, Scatter
 from causal_core.annotations import MAX_SAMPLE_SIZE
-from causal_core.estimation.simulation import Repeats
-from causal_core.models.sampling import REPEATS
+from causal_core.models.estimators import REPEATS
 
 
 def render(context: Context) -> h.Node:
@@ -56,8 +54,8 @@ def _entry(row: ChartedEstimate) -> h.Element:
     spread = row.spread
     if spread is None:
         finding = "too many strata to simulate"
-    elif len(spread.estimates):
-        low, high = np.quantile(spread.estimates, [0.025, 0.975])
+    elif spread.estimates:
+        low, high = spread.middle
         finding = f"95% between {number(low)} and {number(high)}"
     else:
         finding = "no estimate"
@@ -66,7 +64,7 @@ def _entry(row: ChartedEstimate) -> h.Element:
     ]
 
 
-def _declined(spread: Repeats) -> h.Node:
+def _declined(spread: Scatter) -> h.Node:
     total = len(spread.estimates) + spread.declined
     return [
         total < REPEATS and h.p(".muted")[f"From {total} repeats, as each takes a while to fit."],

@@ -11,10 +11,11 @@ from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context
 from causal_canvas.views.estimate.sizes import sizes
 from causal_canvas.views.html import Attributes, bind, section, spot, working
-from causal_core.diagram import Link
-from causal_core.estimation.simulation import bearing_on, modelled_pilot
-from causal_core.estimation.sizes import deviations
+from causal_core.diagram import Link, Names
+from causal_core.estimation.results import Estimate
+from causal_core.estimation.sizes import bearing_on, deviations
 from causal_core.models.strengths import chosen_strengths
+from causal_core.study import Study
 
 _USUAL_WIDTH = 0.1
 _BASIS = "For the difference in risk, if your numbers are right and every variable is 0 or 1."
@@ -53,12 +54,18 @@ def _own_strength(context: Context, link: Link) -> float | None:
 
 def _sizes(context: Context) -> h.Node:
     document = context.document
-    pilot = context.analyses.value(modelled_pilot, context.study, chosen_strengths(document), document.dataset_names)
+    pilot = context.analyses.value(_pilot, context.study, chosen_strengths(document), document.dataset_names)
     if pilot.value is None:
         return working() if pilot.working else h.p(".muted")[pilot.problem]
     if not (spread := deviations(pilot.value)):
         return h.p(".muted")[pilot.value.reason or "The diagram alone says that there is no effect."]
     return sizes(context, spread, _USUAL_WIDTH, _BASIS)
+
+
+def _pilot(study: Study, chosen: tuple[float | None, ...], names: Names) -> Estimate:
+    from causal_core.estimation.simulation import modelled_pilot
+
+    return modelled_pilot(study, chosen, names)
 
 
 def _base_rate(context: Context, name: str) -> h.Element:

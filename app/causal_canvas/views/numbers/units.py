@@ -16,9 +16,7 @@ from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, bind, button, section, spot, working
 from causal_core.data import Query
 from causal_core.diagram import Diagram, Names
-from causal_core.models.counterfactuals import Responses, responses
 from causal_core.models.strengths import chosen_strengths, with_defaults
-from causal_core.tables import TooWideError
 
 _LAST_UNIT = 999_999
 
@@ -111,20 +109,20 @@ def _story(context: Context, number_of_unit: int, variable: str, unit: _Unit) ->
 def _shares(context: Context, arguments: tuple[Diagram, Query, tuple[float | None, ...]]) -> h.Node:
     result, query = context.analyses.value(_responses, *arguments), context.study.query
     shares = result.value
-    if not isinstance(shares, Responses):
+    if not isinstance(shares, dict):
         return working() if result.working else h.p(".muted")[shares or result.problem]
     outcome = assignments((name, 1) for name in query.outcomes)
     treated, untreated = (assignments((name, level) for name in query.do) for level in (1, 0))
     lines = [
-        (f"{outcome} only if {treated}", shares.caused),
-        (f"{outcome} only if {untreated}", shares.prevented),
-        (f"{outcome} either way", shares.always),
-        (f"{outcome} neither way", shares.never),
-        (f"Necessity: of those with {treated} and {outcome}, who wouldn’t have it under {untreated}", shares.necessity),
-        (f"Sufficiency: of those with {untreated} and not {outcome}, who would under {treated}", shares.sufficiency),
+        (f"{outcome} only if {treated}", "caused"),
+        (f"{outcome} only if {untreated}", "prevented"),
+        (f"{outcome} either way", "always"),
+        (f"{outcome} neither way", "never"),
+        (f"Necessity: of those with {treated} and {outcome}, who wouldn’t have it under {untreated}", "necessity"),
+        (f"Sufficiency: of those with {untreated} and not {outcome}, who would under {treated}", "sufficiency"),
     ]
     return h.table(".shares")[
-        h.tbody[[h.tr[h.th(scope="row")[text], h.td[f"{abs(share):.1%}"]] for text, share in lines]]
+        h.tbody[[h.tr[h.th(scope="row")[text], h.td[f"{abs(shares[kind]):.1%}"]] for text, kind in lines]]
     ]
 
 
@@ -162,8 +160,11 @@ def _unit(
     return _Unit(noise, chances, {name: (actual[name], supposed[name]) for name in noise})
 
 
-def _responses(diagram: Diagram, query: Query, strengths: tuple[float | None, ...]) -> Responses | str:
+def _responses(diagram: Diagram, query: Query, strengths: tuple[float | None, ...]) -> dict[str, float] | str:
+    from causal_core.models.counterfactuals import responses
+    from causal_core.tables import TooWideError
+
     try:
-        return responses(with_defaults(diagram, query, strengths), query)
+        return responses(with_defaults(diagram, query, strengths), query)._asdict()
     except TooWideError as error:
         return str(error)

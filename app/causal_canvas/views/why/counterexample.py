@@ -10,22 +10,22 @@ import htpy as h
 from causal_canvas.analyses import Result
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.charts import chart
-from causal_canvas.views.context import GRACE_SECONDS, Context, ViewState
+from causal_canvas.views.context import GRACE_SECONDS, Context, SealedAnswer, ViewState
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import explained, term
 from causal_canvas.views.html import act, button, section, spot, working
 from causal_canvas.views.why import obstacles, witness
-from causal_canvas.views.why.counterexample_charts import HEIGHT, Exhibit, WorldComparison, exhibit
+from causal_canvas.views.why.exhibit import Exhibit, WorldComparison
 from causal_core.answer import Verdict
 from causal_core.identify.narration.naming import with_two_levels
 from causal_core.limits import Budget
-from causal_core.models.counterexample import Counterexample, find_counterexample, with_different_effects
 from causal_core.models.explanation import explain_obstruction
 from causal_core.remarks.counterfactuals import witness_worlds
 from causal_core.separation.mediation import witnesses
 from causal_core.study import Study
 from causal_core.words import few
 
+_CHART_HEIGHT = 104
 _REFIT_SECONDS = 2
 
 
@@ -46,7 +46,7 @@ def render(context: Context) -> h.Node:
         return h.div(".why-not")[section("What stands in the way", reason), section("Two worlds", story, table)]
     shown = exhibit_of(context) if context.state(TwoWorlds).shown else None
     worlds = None if shown is None else _worlds(context, shown.value) if shown.value else no_worlds(shown)
-    theorem = answer.counterexample is None and h.p(".muted")[f"{answer.method}. {answer.reason}"]
+    theorem = not isinstance(answer, SealedAnswer) and h.p(".muted")[f"{answer.method}. {answer.reason}"]
     return h.div(".why-not")[
         answer.if_binary and section("A binary treatment", h.p[with_two_levels(context.study.query, answer.if_binary)]),
         obstacles.render(context, lit=not (shown and shown.value)),
@@ -55,7 +55,7 @@ def render(context: Context) -> h.Node:
 
 
 def exhibit_of(context: Context) -> Result[Exhibit | None]:
-    known, seconds = context.answer and context.answer.counterexample, context.search_seconds
+    known, seconds = context.answer if isinstance(context.answer, SealedAnswer) else None, context.search_seconds
     return context.analyses.value(_exhibit, context.study, known, seconds, seconds=seconds + GRACE_SECONDS)
 
 
@@ -119,12 +119,15 @@ def _figure(context: Context, key: str, title: str, finding: str, comparison: Wo
             h.div(".row.spread")[h.strong(dir="auto")[title], h.span(f".finding.{tone}")[finding]],
             typeset(comparison.term, context.document),
         ],
-        chart(key, "pairs", comparison.chart, HEIGHT, f"{title} in the two worlds: {finding}. {note}"),
+        chart(key, "pairs", comparison.chart, _CHART_HEIGHT, f"{title} in the two worlds: {finding}. {note}"),
         comparison.axis and h.p(".axis-title")[f"Levels of {', '.join(comparison.axis)}"],
         note and h.p[note],
     ]
 
 
-def _exhibit(study: Study, known: Counterexample | None, seconds: float) -> Exhibit | None:
-    found = known or find_counterexample(study, Budget(seconds).start())
+def _exhibit(study: Study, known: SealedAnswer | None, seconds: float) -> Exhibit | None:
+    from causal_canvas.views.why.counterexample_charts import exhibit
+    from causal_core.models.counterexample import find_counterexample, with_different_effects
+
+    found = known.opened().counterexample if known else find_counterexample(study, Budget(seconds).start())
     return exhibit(with_different_effects(study, found, Budget(_REFIT_SECONDS).start())) if found else None

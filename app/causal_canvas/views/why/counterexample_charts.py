@@ -3,51 +3,24 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 
 from causal_canvas.views.charts import Values, assignments, measure, number, table
-from causal_core.diagram import Names
+from causal_canvas.views.why.exhibit import Exhibit, WorldComparison
 from causal_core.formula.tree import Term, as_printed, starred
 from causal_core.models.checking import data_terms
 from causal_core.models.counterexample import Counterexample, counterexample_json
 from causal_core.models.estimators import true_effect
-from causal_core.study import Study
 from causal_core.tables import Array
 from causal_core.words import listed
 
-HEIGHT = 104
 _MOST_BARS = 24
 _MOST_MARKED = 8
 _MOST_LABELLED = 4
 _PLAIN_GAP = 0.04
 _MOST_DATASETS = 8
-
-
-@dataclass(frozen=True)
-class WorldComparison:
-    """One term in both worlds. The bars are marked with the levels of `axis`, unless they are too many."""
-
-    term: Term
-    chart: Values
-    axis: Names
-    cells: int
-    shown: int
-
-
-@dataclass(frozen=True)
-class Exhibit:
-    """`difference` says how the answers differ, and `file` is the counterexample as JSON."""
-
-    obstruction: Study
-    part: Study
-    datasets: tuple[WorldComparison, ...]
-    answer: WorldComparison
-    difference: str
-    file: str
-    has_more_patterns: bool = False
 
 
 def exhibit(found: Counterexample) -> Exhibit:
