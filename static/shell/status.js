@@ -24,12 +24,14 @@ export function mountStatus(root, element, saveFile) {
 
   // Text states the whole study, so typing in one that lacks an edit would undo that edit.
   root.addEventListener("beforeinput", (event) => {
-    if (closest(event, "[data-overtaken][data-text-behind] #study-text")) event.preventDefault();
+    if (closest(event, "[data-text-behind] #study-text")) event.preventDefault();
   });
 
   function refresh() {
     const verdict = /** @type {HTMLElement | null} */ (root.querySelector("[data-verdict]"));
-    const outdated = status.behind || root.hasAttribute("data-overtaken");
+    const overtaken = root.hasAttribute("data-overtaken");
+    const outdated = status.behind || overtaken;
+    root.toggleAttribute("data-text-behind", overtaken && Boolean(status.textBehind || status.unseen));
     if (verdict) verdict.dataset.verdict = outdated ? "working" : verdict.dataset.answer;
     root.querySelector("#undo")?.toggleAttribute("disabled", !status.canUndo);
     root.querySelector("#redo")?.toggleAttribute("disabled", !status.canRedo);
@@ -54,7 +56,6 @@ export function mountStatus(root, element, saveFile) {
       if (text.textContent !== said) text.textContent = said;
       root.toggleAttribute("data-at-risk", atRisk);
       root.toggleAttribute("data-unseen", next.unseen);
-      root.toggleAttribute("data-text-behind", next.textBehind || next.unseen);
       setAttributes(element, { "data-tip": atRisk && RISK });
       save.toggleAttribute("hidden", next.storage === "saved" && next.connection !== "offline" && !atRisk);
       if (next.pending) timer ||= setTimeout(() => markOvertaken(true), OVERTAKEN_MILLISECONDS);
@@ -63,7 +64,8 @@ export function mountStatus(root, element, saveFile) {
         timer = 0;
         markOvertaken(false);
       }
-      // Any change while an edit is on its way would use up the screen frame that its highlights could have had.
+      // Any change while an edit is on its way, even to an attribute that a style only mentions, takes the screen's
+      // next frame. The highlights then wait for the one after, which doubles their time.
       if (next.behind || root.hasAttribute("data-overtaken")) refresh();
     },
   };

@@ -16,6 +16,7 @@ from causal_canvas.analyses import Analyses
 from causal_canvas.attachments import Attachment
 from causal_canvas.conversation.attaching import Attachments, TabPool, columns_of, head_of
 from causal_canvas.conversation.changes import refusal
+from causal_canvas.conversation.frames import Frame, encode, encoded
 from causal_canvas.conversation.host import REQUEST_SECONDS, Host
 from causal_canvas.conversation.protocol import (
     AnyOrder,
@@ -39,7 +40,7 @@ from causal_canvas.conversation.view_state import HeldView
 from causal_canvas.edits.text import SetText
 from causal_canvas.requests import Download, Effect
 from causal_canvas.views.context import Context
-from causal_canvas.views.following import view_after
+from causal_canvas.views.following import followers, view_after
 from causal_canvas.views.frame import early_scene, render
 from causal_canvas.views.state import DocumentChange
 from causal_core.document import Document
@@ -60,8 +61,6 @@ _Parts: TypeAlias = Callable[[Document, dict[str, Any]], dict[str, Any]]
 
 _log = logging.getLogger(__name__)
 _orders = msgspec.json.Decoder(AnyOrder)
-_encode = msgspec.json.Encoder(enc_hook=str).encode  # Markup is a subclass of str, which msgspec leaves to the hook.
-_UNDRAWN = _encode('<p class="card bad" data-verdict="none" data-answer="none">This study can’t be shown.</p>')
 
 
 class Tab:
@@ -73,8 +72,7 @@ class Tab:
         self._send = send
         self._inbox: deque[tuple[AnyOrder, int]] = deque()
         self._outbox = Update(start=start)
-        self._frame: dict[str, bytes] = {}
-        self._sent_frame: dict[str, bytes] = {}
+        self._frame = Frame()
         self._changed = self._paths_changed = self._opened = False
         self._woken = asyncio.Event()
         self._pool, self._files = TabPool(host.pool), Attachments(host.room)
@@ -143,9 +141,9 @@ class Tab:
     async def _send_scene_ahead(self, document: Document) -> None:
         """The highlights are what the user is watching, and they take a fraction of a whole drawing's time."""
         with suppress(Exception):  # The whole drawing then fails too, and reports it.
-            self._frame |= await self._drawn(self._early_parts, document, self._view)
-        if scene := self._unsent("scene"):
-            await self._send(_encode(Update(frame=scene, ahead=True)).decode())
+            self._frame.parts |= await self._drawn(self._early_parts, document, self._view)
+        if scene := self._frame.unsent("scene"):
+            await self._send(encode(Update(frame=scene, ahead=True)).decode())
             await asyncio.sleep(PAINT_SECONDS)
 
     async def _await_results(self, seconds: float) -> None:
@@ -218,7 +216,7 @@ class Tab:
             if isinstance(order, Open):
                 self._view, self._opened = HeldView(), True
                 self._outbox.forget_view = not self._look(order.view)
-            if before and document and before != document:
+            if followers(self._view.entries) and before and document and before != document:
                 typed = isinstance(order, Apply) and order.edit_kind == SetText.__struct_config__.tag
                 await self._follow(DocumentChange(before, document, typed))
         if receipt.side_effects:
@@ -227,7 +225,7 @@ class Tab:
 
     async def _follow(self, change: DocumentChange) -> None:
         followed = await self._host.draw(lambda: view_after(self._view.decoded(), change), self._size)
-        if followed and self._look(msgspec.Raw(_encode(followed))):
+        if followed and self._look(msgspec.Raw(encode(followed))):
             self._outbox.view |= followed
 
     def _tell(self, text: str) -> None:
@@ -263,15 +261,15 @@ class Tab:
             self._view, self._outbox.forget_view = HeldView(), True
             notice = Notice("Something went wrong in that view, so it was closed. Your study is safe.", error=True)
         else:
-            self._frame |= {"verdict": _UNDRAWN, "tabs": b'""'}
+            self._frame.give_up()
             notice = Notice("Something went wrong in drawing this study. It is still saved.", True, undoable=True)
         self._outbox.notices.append(notice)
 
     async def _try_drawing(self, document: Document, view: HeldView) -> bool:
         try:
-            frame = await self._drawn(self._parts, document, view)
+            parts = await self._drawn(self._parts, document, view)
             self._analyses.commit()
-            self._frame = frame
+            self._frame.parts = parts
         except Exception:
             _log.exception("A drawing failed")
             self._analyses.close()
@@ -279,10 +277,7 @@ class Tab:
         return True
 
     async def _drawn(self, parts: _Parts, document: Document, view: HeldView) -> dict[str, bytes]:
-        def draw() -> dict[str, bytes]:
-            return {name: _encode(part) for name, part in parts(document, view.decoded()).items()}
-
-        return await self._host.draw(draw, self._size + view.size)
+        return await self._host.draw(lambda: encoded(parts(document, view.decoded())), self._size + view.size)
 
     def _parts(self, document: Document, view: dict[str, Any]) -> dict[str, Any]:
         return render(document, view, self._analyses, dict(self._files.by_card))
@@ -291,17 +286,11 @@ class Tab:
         scene = early_scene(document, view, self._analyses)
         return {"scene": scene} if scene else {}
 
-    def _unsent(self, *names: str) -> dict[str, msgspec.Raw]:
-        """Those parts of the drawing that the page lacks. They count as sent from now on."""
-        parts = {name: self._frame[name] for name in names if self._frame.get(name) != self._sent_frame.get(name)}
-        self._sent_frame |= parts
-        return {name: msgspec.Raw(part) for name, part in parts.items()}
-
     async def _flush(self) -> None:
         update, self._outbox, self._opened = self._outbox, Update(), False
-        update.frame = self._unsent(*self._frame)
+        update.frame = self._frame.unsent()
         if update != Update():
-            await self._send(_encode(update).decode())
+            await self._send(encode(update).decode())
 
 
 def _paths_of(document: Document | None) -> object:
