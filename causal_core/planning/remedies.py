@@ -11,7 +11,7 @@ from msgspec import Struct
 from causal_core.data import Dataset
 from causal_core.diagram import Names
 from causal_core.formula.tree import Formula
-from causal_core.limits import DEFAULT_BUDGET, MAX_DATASETS, Budget
+from causal_core.limits import DEFAULT_BUDGET, MAX_DATASETS, Budget, Deadline
 from causal_core.listing import last
 from causal_core.planning.changes import Change, beside, changed, sentence
 from causal_core.planning.costs import USUAL_COSTS, Costs, amount, total
@@ -89,21 +89,31 @@ def remedies(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_
 def seeking_remedies(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET) -> Iterator[Remedies]:
     """The list each time that it improves. If the question can be answered already, its one plan changes nothing."""
     study.require_question(*COUNTERFACTUAL)
-    deadline, latest = budget.start(), Remedies(found_short=False)
-    yield latest
+    deadline = budget.start()
+    yield Remedies(found_short=False)
     with suppress(TimeoutError):
         formula = formula_in_hand(study, deadline)
         if formula is not None and formula is not False:
             yield Remedies((Plan(Kind.MEASURE, 0.0, (), study.data, formula),), proved=True, found_short=False)
             return
-        yield (latest := Remedies())
-        for thorough in (False, True) if len(relevant_variables(study)) <= _WIDEST_EXHAUSTIVE else (False,):
-            oracle = Oracle(study.diagram, deadline, thorough=thorough)
-            for now in _improving(latest.plans, study, costs, oracle, formula is False):
-                if now != latest:
-                    yield (latest := now)
-            if latest.proved:
-                return
+        yield from _seeking(study, costs, deadline, refuted=formula is False)
+
+
+def seeking_after_refutation(study: Study, costs: Costs, budget: Budget) -> Iterator[Remedies]:
+    """The same, for a caller who holds the verdict “impossible”, which then needn't be reached again."""
+    with suppress(TimeoutError):
+        yield from _seeking(study, costs, budget.start(), refuted=True)
+
+
+def _seeking(study: Study, costs: Costs, deadline: Deadline, *, refuted: bool) -> Iterator[Remedies]:
+    yield (latest := Remedies())
+    for thorough in (False, True) if len(relevant_variables(study)) <= _WIDEST_EXHAUSTIVE else (False,):
+        oracle = Oracle(study.diagram, deadline, thorough=thorough)
+        for now in _improving(latest.plans, study, costs, oracle, refuted):
+            if now != latest:
+                yield (latest := now)
+        if latest.proved:
+            return
 
 
 def _improving(

@@ -16,7 +16,7 @@ from causal_core.diagram import Link
 from causal_core.document import Document
 from causal_core.errors import StudyError
 from causal_core.formats.study_file import from_json, to_json
-from causal_core.planning.remedies import seeking_remedies
+from causal_core.planning.remedies import seeking_after_refutation
 from tests.support.analyses import AtOnce
 from tests.support.studies import sketch
 
@@ -53,7 +53,7 @@ def test_a_search_that_was_cut_short_is_not_called_proved():
     class Stopped(AtOnce):
         def stream(self, function, *arguments, **_):
             reports = super().stream(function, *arguments).value
-            if function is seeking_remedies:
+            if function is seeking_after_refutation:
                 return Result((next(report for report in reports if report.plans),), "failed", "Time ran out.")
             return Result(reports, "done")
 
@@ -61,6 +61,17 @@ def test_a_search_that_was_cut_short_is_not_called_proved():
     html = drawn(BOW, analyses=Stopped())
     assert "Cheapest" not in html
     assert all(text in html for text in ("Best found", "Time ran out.", "Search for up to 60 seconds"))
+
+
+def test_plans_wait_for_the_verdict_and_do_not_reach_it_again(monkeypatch):
+    class Solving(AtOnce):
+        def stream(self, function, *_arguments, **_):
+            assert function.__name__ == "_solving"
+            return Result(("Searching",), "working")
+
+    assert "Waiting for the verdict" in drawn(BOW, analyses=Solving())
+    monkeypatch.delattr("causal_core.planning.remedies.formula_in_hand")
+    assert "Cheapest" in drawn(BOW)
 
 
 def test_a_plan_is_applied_once_and_only_to_the_data_it_was_made_for():

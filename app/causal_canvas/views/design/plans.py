@@ -13,12 +13,13 @@ from causal_canvas.views.design.applying import apply_button, plan_formula
 from causal_canvas.views.design.steering import Run, run
 from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import act, button, section, spot, working
+from causal_core.answer import Verdict
 from causal_core.document import Document
 from causal_core.planning.changes import sentence
 from causal_core.planning.costs import Costs, amount
 from causal_core.planning.documents import with_data
 from causal_core.planning.oracle import verified_formula
-from causal_core.planning.remedies import Plan, Remedies, seeking_remedies
+from causal_core.planning.remedies import Plan, Remedies, seeking_after_refutation, seeking_remedies
 from causal_core.study import Study
 from causal_core.words import listed
 
@@ -26,16 +27,20 @@ _MOST_SWITCHED_OFF = 4
 
 
 def searching(context: Context) -> Run[Remedies]:
-    return run(context, seeking_remedies, context.study, Costs.of(context.document))
+    refuted = context.answer is not None and context.answer.verdict is Verdict.IMPOSSIBLE
+    search = seeking_after_refutation if refuted else seeking_remedies
+    return run(context, search, context.study, Costs.of(context.document))
 
 
 def render(context: Context) -> h.Node:
     if not context.study.has_question:
         return h.p(".muted")["Choose an outcome, and this lists the cheapest data that would answer the question."]
+    if context.answer is None and context.progress.working:
+        return working("Waiting for the verdict…")
     search = searching(context)
     found = search.latest or Remedies()
     if found.plans and not found.plans[0].changes:
-        return working("Waiting for the verdict…") if context.answer is None else h.p[found.plans[0].sentence(())]
+        return h.p[found.plans[0].sentence(())]
     best = found.best_of_each_kind
     others = [plan for plan in found.plans if plan not in best]
     return section(
