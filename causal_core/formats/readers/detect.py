@@ -43,6 +43,9 @@ _LEADING_COMMENTS = re.compile(rf"\A(?>\s++|{COMMENT})*+(?=\{{\s*+\"\w++\"\s*+:)
 _SYMBOL = re.compile(r"\w[\d_]*")
 _DIAGRAM_LANGUAGES = {"dot", "graphviz", "gv", "mermaid", "dagitty", "dag", "gml"}
 _ANY_LANGUAGE = {"", "text", "txt", "plain", "plaintext", "json", "csv", "tsv"}
+_TILDE = re.compile("~++")
+_TELLING = 50_000
+"""So many characters show whether a text is some programming language."""
 _DOCUMENTS = (".rmd", ".qmd", ".rmarkdown")
 
 
@@ -131,17 +134,26 @@ def _in_code(text: str, suffix: str, line: int = 1) -> Iterator[FoundDiagram]:
         yield attempt("", line, partial(_read_json, text))
         return
     bare = _bare(text)
-    has_fields = bool(_FIELD.search(bare)) and suffix != ".r" and not MAKES_DIAGRAM.search(bare)
-    if not (reader := code_reader(text)) and not has_fields:
-        strangers.refuse_other_code(text if suffix != ".r" and not MAKES_DIAGRAM.search(bare) else "")
-        if suffix == ".r" or _is_r(text, bare):
+    plainly_r = suffix == ".r" or ("(" in bare and MAKES_DIAGRAM.search(bare))
+    reader = code_reader(text)
+    has_fields = not (reader or plainly_r) and ":" in bare and bool(_FIELD.search(bare))
+    if not reader and not has_fields:
+        if not plainly_r:
+            strangers.refuse_other_code(text[:_TELLING])
+        if plainly_r or _is_r(text[:_TELLING], bare[:_TELLING]):
+            _require_few(_TILDE, bare)
             yield from _in_script(text)
             return
-    require_at_most(len(ARROW.findall(bare)), MAX_LINKS, "arrows and arcs")  # Far sooner than a parser could say.
+    _require_few(ARROW, bare)
     if reader in (None, read_model_code) and (blocks := _blocks(text)):
         yield from blocks
     else:
         yield _found("", line, partial(reader, text) if reader else _unannounced(text, bare, has_fields))
+
+
+def _require_few(links: re.Pattern[str], bare: str) -> None:
+    """Far sooner than a parser could say."""
+    require_at_most(len(links.findall(bare)), MAX_LINKS, "arrows and arcs")
 
 
 def _in_script(text: str) -> list[FoundDiagram]:

@@ -13,8 +13,10 @@ from causal_core.formats.readers.draft import DraftDiagram
 from causal_core.formats.readers.grammar import Grammar, Lists, refusal_at
 from causal_core.formats.readers.placing import point_in
 from causal_core.formats.reading import quote
+from causal_core.limits import MAX_NODES, require_at_most
 
 GML = re.compile(r'(?:\s++|#[^\n]*+|(?:Creator|Version)\b[^\n]*+)*+graph\s*+\[\s*+(?:#|\]|\w++(?:\s*+["\[]|\s++[\w-]))')
+_NODE = re.compile(r"node\s*+\[\s*+id\s")
 
 _RULES = r"""
 start: pair*
@@ -31,6 +33,7 @@ _Pairs: TypeAlias = "list[tuple[Token, Token | _Pairs]]"
 
 
 def read_gml(text: str, draft: DraftDiagram) -> None:
+    require_at_most(len(_NODE.findall(text)), MAX_NODES, "nodes")  # Far sooner than the parser could say.
     (start, graph), *others = _groups(_GRAMMAR.parse(text), "graph")
     if others:
         raise refusal_at(others[0][0], "A second graph starts here. Keep one in a GML file.")

@@ -119,7 +119,7 @@ def read_lines(lines: list[ArrowChain | Field], draft: DraftDiagram, *, typing: 
         [t for chain in chains if bool(chain.links) == kind for group in chain.groups for t in group if _is_bare(t)]
         for kind in (False, True)
     )
-    require_meant(lone, linked, {*_declared(lines), *draft.extras.groups}, typing=typing)
+    require_meant(lone, linked, {*declared, *draft.extras.groups}, typing=typing)
     reader = _Reader(draft, declared)
     for line in lines:
         if isinstance(line, ArrowChain):
@@ -197,7 +197,7 @@ class _Reader:
 
     def _node(self, token: Token) -> str:
         """`Frailty (latent)` is Frailty, with a mark."""
-        marked = ROLE_IN_BRACKETS.fullmatch(name := _text(token))
+        marked = (name := _text(token)).endswith(")") and ROLE_IN_BRACKETS.fullmatch(name)
         if marked and _is_bare(token) and name not in self.declared:
             self.draft.mark(ROLE_WORDS[marked[2].lower()], [name := marked[1].rstrip()], token.line)
         return self.draft.node(name, token.line)

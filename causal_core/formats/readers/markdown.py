@@ -36,7 +36,7 @@ class Chunk(NamedTuple):
 def chunks_in(text: str) -> list[Chunk]:
     chunks: list[Chunk] = []
     opening, line, counted = None, 1, 0
-    for fence in _FENCE.finditer(text):
+    for fence in _FENCE.finditer(text) if "```" in text or "~~~" in text else ():
         closes = opening and fence["fence"].startswith(opening["fence"])
         if opening and closes:
             chunks.append(_chunk(opening, line, text[opening.end() + 1 : fence.start()]))
