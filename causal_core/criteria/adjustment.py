@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from msgspec import Struct, structs
 
 from causal_core.criteria.adjustment_flaws import Flaw, flaw_of
-from causal_core.criteria.adjustment_routes import Pairing, Question, Wishes
+from causal_core.criteria.adjustment_routes import Question, Wishes
+from causal_core.criteria.pairing import Pairing
 from causal_core.diagram import Names
 from causal_core.formula.tree import Formula, Term, product, summed
 from causal_core.graph import NodeSet, members

@@ -6,7 +6,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from causal_core.criteria.adjustment_routes import Pairing, Question, effect_carriers
+from causal_core.criteria.adjustment_routes import Question, effect_carriers
+from causal_core.criteria.pairing import Pairing
 from causal_core.diagram import Names
 from causal_core.graph import NodeSet, last_member, members, neighbours
 from causal_core.separation.path import Path

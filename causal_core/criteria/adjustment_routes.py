@@ -22,9 +22,10 @@ from msgspec import Struct, structs
 
 from causal_core.calculus.terms import Calculus
 from causal_core.criteria.adjustment_views import MOST_COMBINED, optional_indicators, samples
+from causal_core.criteria.pairing import Pairing, Weighing, with_regime, without_arrows
 from causal_core.data import Dataset
-from causal_core.diagram import Names, fresh_name, require_known
-from causal_core.graph import Graph, NodeSet, members
+from causal_core.diagram import Names, require_known
+from causal_core.graph import Graph, NodeSet
 from causal_core.separation.passage import s_nodes
 from causal_core.separation.reach import connected, separated
 from causal_core.study import Study
@@ -43,75 +44,6 @@ class Wishes(Struct, frozen=True):
 
 
 NO_WISHES = Wishes()
-_NO_ROWS = Dataset(())
-
-
-class Weighing(Struct, frozen=True):
-    """The `rows` of a dataset that give a distribution in the target.
-
-    Where values are missing at random, they give it only within levels of `anchors`, which the rows of `base` all have.
-    """
-
-    position: int
-    rows: Dataset
-    base: Dataset | None = None
-    anchors: NodeSet = 0
-
-
-class Pairing(Struct, frozen=True):
-    """One dataset to adjust in, and one to take weights from. None stands for a dataset that the study lacks."""
-
-    dataset: int | None
-    graph: Graph
-    """Without the first arrows of the effect that is sought."""
-    left: NodeSet
-    """What condition 2 separates from the outcomes."""
-    outcomes: NodeSet
-    context: NodeSet
-    """What the question holds fixed."""
-    held: NodeSet
-    """What is conditioned on whatever the set."""
-    origins: NodeSet
-    """What condition 3 separates from the outcomes."""
-    forbidden: NodeSet
-    covered: NodeSet
-    weights: int | None = None
-    pool: NodeSet = 0
-    """The variables whose distribution in the target `weights` gives."""
-    ignored: NodeSet = 0
-    """The part of the context that isn't held fixed in the dataset."""
-    regime: NodeSet = 0
-    """An added node, which points at the other causes of the outcome that a trial sets."""
-    rows: Dataset = _NO_ROWS
-    """The dataset, or if it has missing values, the part of it that is used."""
-    weighing: Weighing | None = None
-
-    @property
-    def ends(self) -> NodeSet:
-        """A set with no member to spare lies among the ancestors of these."""
-        return self.left | self.outcomes | self.held | self.ignored
-
-    def unconfounded(self, adjusted: NodeSet) -> bool:
-        return separated(self.graph, self.left, self.outcomes, adjusted | self.held)
-
-    def generalises(self, reweighted: NodeSet) -> bool:
-        return separated(self.graph, self.origins & ~reweighted, self.outcomes, reweighted | self.fixed)
-
-    @property
-    def fixed(self) -> NodeSet:
-        """What condition 3 conditions on besides T."""
-        return self.held & ~self.origins
-
-    def useful_weights(self, adjusted: NodeSet) -> NodeSet:
-        """A part of the set that meets condition 3 if any part does."""
-        return adjusted & self.pool & self.graph.ancestors(self.origins | self.outcomes | self.fixed)
-
-    def admits(self, least: NodeSet, most: NodeSet) -> bool:
-        """Whether some set between these two works."""
-        if least & (self.forbidden | ~most):
-            return False
-        adjusted = most & ~self.forbidden & self.graph.ancestors(self.ends | least)
-        return self.unconfounded(adjusted) and (not self.origins or self.generalises(self.useful_weights(adjusted)))
 
 
 class Question:
@@ -257,13 +189,13 @@ class Question:
         held = (self.context & ~ignored | randomised | strata) & ~treatments
         covered = graph.set_of(data.covered)
         if self.direct:
-            graph, forbidden = _without_arrows(graph, treatments, outcomes), graph.descendants(outcomes)
+            graph, forbidden = without_arrows(graph, treatments, outcomes), graph.descendants(outcomes)
             return Pairing(
                 index, graph, treatments | origins, outcomes, self.context, held, 0, forbidden, covered, rows=data
             )
         carriers = effect_carriers(graph, treatments, outcomes)
-        graph, forbidden = _without_arrows(graph, treatments, carriers), graph.descendants(carriers, ~treatments)
-        graph, regime = _with_regime(graph, others)
+        graph, forbidden = without_arrows(graph, treatments, carriers), graph.descendants(carriers, ~treatments)
+        graph, regime = with_regime(graph, others)
         held, origins = held | origins | regime, origins | regime | ignored | (strata | others) & ~self.context
         pairing = Pairing(index, graph, treatments, outcomes, self.context, held, origins, forbidden, covered)
         return structs.replace(pairing, ignored=ignored, regime=regime, rows=data)
@@ -308,22 +240,3 @@ def _widest(pools: dict[NodeSet, Weighing]) -> list[tuple[Weighing, NodeSet]]:
 def effect_carriers(graph: Graph, treatments: NodeSet, outcomes: NodeSet) -> NodeSet:
     """The nodes of the proper causal paths, but the treatments."""
     return graph.descendants(treatments) & graph.ancestors(outcomes, ~treatments)
-
-
-def _without_arrows(graph: Graph, tails: NodeSet, heads: NodeSet) -> Graph:
-    parents, children = list(graph.parents), list(graph.children)
-    for v in members(heads):
-        parents[v] &= ~tails
-    for v in members(tails):
-        children[v] &= ~heads
-    return structs.replace(graph, parents=parents, children=children)
-
-
-def _with_regime(graph: Graph, children: NodeSet) -> tuple[Graph, NodeSet]:
-    """The graph with a new parent of `children`, if there are any, and that node."""
-    if not children:
-        return graph, 0
-    regime, name = 1 << len(graph.names), fresh_name("Regime", set(graph.names))
-    parents = [above | regime if children >> v & 1 else above for v, above in enumerate(graph.parents)]
-    tables = [*parents, 0], [*graph.children, children], [*graph.spouses, 0]
-    return Graph((*graph.names, name), graph.index | {name: len(graph.names)}, graph.nodes | regime, *tables), regime

@@ -10,7 +10,8 @@ from msgspec import Struct, structs
 
 from causal_core.criteria.adjustment import Adjustment, judge_adjustment, judged
 from causal_core.criteria.adjustment_flaws import Flaw, flaw_of_every_set
-from causal_core.criteria.adjustment_routes import NO_WISHES, Pairing, Question, Wishes
+from causal_core.criteria.adjustment_routes import NO_WISHES, Question, Wishes
+from causal_core.criteria.pairing import Pairing
 from causal_core.diagram import Names
 from causal_core.graph import NodeSet, last_member, members
 from causal_core.limits import NO_DEADLINE, Deadline
