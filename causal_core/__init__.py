@@ -18,6 +18,7 @@ from causal_core.api.answers import (
     solve,
     verdict_notes,
 )
+from causal_core.api.application import example, report
 from causal_core.api.criteria import (
     bounds,
     checklists,
@@ -91,6 +92,7 @@ __all__ = [
     "describe",
     "equivalence_class",
     "estimate",
+    "example",
     "exercise",
     "export",
     "from_json",
@@ -119,6 +121,7 @@ __all__ = [
     "problem_set",
     "recover_with_external",
     "recoverable_about",
+    "report",
     "response_types",
     "sample_sizes",
     "savings",

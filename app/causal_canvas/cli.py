@@ -13,6 +13,7 @@ from pathlib import Path
 
 from causal_canvas.direction import in_order
 from causal_canvas.server import DEFAULT_PORT
+from causal_core.api.application import FURTHER_SECTIONS
 from causal_core.errors import StudyError
 from causal_core.limits import DEFAULT_BUDGET
 
@@ -102,7 +103,8 @@ def _parser() -> ArgumentParser:
 
     commands.add_parser("plan", parents=[file, json, timed], help="list the cheapest ways to make it answerable")
     report = commands.add_parser("report", parents=[file, timed], help="print a self-contained HTML report")
-    sections = ("hangs-on", "links", "savings", "implications", "derivation", "all")
+    report.add_argument("--data", action="append", default=[], metavar="N=ROWS.csv", help="as for estimate")
+    sections = (*FURTHER_SECTIONS, "all")
     report.add_argument("--with", dest="further", action="append", default=[], choices=sections, help="add a section")
     report.add_argument("--only", choices=("methods", "bibtex"), help="print just that, as text")
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from causal_core.api.arguments import DatasetName, Subject, as_document, position_of, require_option
 from causal_core.document import Document
 from causal_core.formats import study_file
-
-if TYPE_CHECKING:
-    pass
 
 
 def to_json(subject: Subject) -> dict[str, Any]:

@@ -28,12 +28,7 @@ def as_rows(table: Any, name: str, names: Collection[str] = ()) -> Rows:
     if isinstance(table, Rows):
         return table
     if isinstance(table, str | PathLike):
-        path = Path(table)
-        try:
-            require_small_file(path.name, path.stat().st_size)
-            return read_rows(path.name, path.read_bytes(), names)
-        except OSError as error:
-            raise RowsError(f"Can’t read {path}: {error.strerror}.") from None
+        return read_rows(Path(table).name, content_of(Path(table)), names)
     keys = table.keys() if hasattr(table, "keys") else getattr(table, "columns", None)
     if keys is None:
         raise RowsError(f"{name} must be a path, a data frame or a mapping of columns, not {type(table).__name__}.")
@@ -43,6 +38,14 @@ def as_rows(table: Any, name: str, names: Collection[str] = ()) -> Rows:
         raise RowsError(f"{name} has no rows." if len(lengths) < 2 else f"The columns of {name} differ in length.")
     require_small(length := lengths.pop(), len(columns))
     return Rows(name, columns, np.arange(1, length + 1, dtype=np.int32))
+
+
+def content_of(path: Path) -> bytes:
+    try:
+        require_small_file(path.name, path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise RowsError(f"Can’t read {path}: {error.strerror}.") from None
 
 
 def require_small_file(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:

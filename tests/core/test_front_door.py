@@ -101,6 +101,15 @@ def test_savings_are_declined_where_there_is_no_answer_to_keep():
         causal_core.savings(parse("X -> Y; X <-> Y; treatment: X; outcome: Y"))
 
 
+def test_a_report_holds_the_estimate_from_files_and_refuses_one_that_does_not_fit(tmp_path):
+    (rows := tmp_path / "rows.csv").write_text("X,Y,count\n0,0,80\n0,1,20\n1,0,30\n1,1,70\n", encoding="utf-8")
+    html = causal_core.report(parse("X -> Y; treatment: X; outcome: Y"), {"Main dataset": rows}, further="all")
+    assert re.search(r"Difference</th><td>0\.50* \(0\.38", html)
+    assert "<h2>Testable implications</h2>" in html
+    with pytest.raises(StudyError, match="no column for “Age”"):
+        causal_core.report(CONFOUNDED, {0: rows})
+
+
 def test_a_link_holds_the_study():
     packed = causal_core.share_link(CONFOUNDED, "https://example.org/#old").removeprefix(
         "https://example.org/#study=1."
@@ -142,6 +151,7 @@ def test_no_two_public_classes_share_a_name():
         ("adjustment_sets", {"which": "minimum"}, "Did you mean “minimal”"),
         ("solve", {"counterexample": False}, "one of: auto, always, never"),
         ("export", {"to": "tex"}, "one of: json"),
+        ("report", {"further": "saving"}, "Did you mean “savings”"),
     ],
 )
 def test_a_misspelt_option_is_refused(name, options, said):

@@ -10,6 +10,7 @@ import msgspec
 
 import causal_core
 from causal_canvas.attachments import at_hand
+from causal_canvas.commands.datasets import by_dataset, pairs
 from causal_canvas.commands.questions import Questions
 from causal_canvas.direction import in_order
 from causal_core.api.estimates import as_files
@@ -23,12 +24,12 @@ from causal_core.rows.reading import read_rows
 
 def run(arguments: Namespace) -> None:
     for _, document in Questions(arguments, {"estimate": None}):
-        tables = as_files(document, _by_dataset(document, arguments.data, "--data") or _example_rows(document)).rows
-        levels = {name: value.split(",") for name, value in _pairs(arguments.levels, "--levels")}
+        tables = as_files(document, by_dataset(document, arguments.data, "--data") or _example_rows(document)).rows
+        levels = {name: value.split(",") for name, value in pairs(arguments.levels, "--levels")}
         options: dict[str, Any] = {
-            "kinds": dict(_pairs(arguments.kind, "--kind")),
-            "counts": _by_dataset(document, arguments.counts, "--counts"),
-            "weights": _by_dataset(document, arguments.weights, "--weights"),
+            "kinds": dict(pairs(arguments.kind, "--kind")),
+            "counts": by_dataset(document, arguments.counts, "--counts"),
+            "weights": by_dataset(document, arguments.weights, "--weights"),
         }
         try:
             found = causal_core.estimate(document, tables, levels=levels, budget=Budget(arguments.seconds), **options)
@@ -49,26 +50,6 @@ def run(arguments: Namespace) -> None:
 def _say(lines: list[str]) -> None:
     """At once, since the tests that follow an estimate can take longer than it did."""
     print("\n".join(map(in_order, lines)), flush=True)
-
-
-def _pairs(values: list[str], option: str) -> list[tuple[str, Any]]:
-    if lacking := [value for value in values if "=" not in value]:
-        raise StudyError(f"{option} takes a name, “=” and a value, but was given “{lacking[0]}”.")
-    return [(name.strip(), value) for name, _, value in (value.partition("=") for value in values)]
-
-
-def _by_dataset(document: Document, values: list[str], option: str) -> dict[str | int, str]:
-    """A study with one dataset needn't name it."""
-    names = document.dataset_names
-    found: dict[str | int, str] = {}
-    for name, value in _pairs([v if "=" in v or len(names) > 1 else f"1={v}" for v in values], option):
-        if name.isdecimal() and name not in names and not 1 <= int(name) <= len(names):
-            raise StudyError(f"There is no dataset {name}: the study has {len(names)}, counting from 1.")
-        key = names.index(name) if name in names else int(name) - 1 if name.isdecimal() else name
-        if key in found:
-            raise StudyError(f"{option} is given twice for “{name}”.")
-        found[key] = value
-    return found
 
 
 def _example_rows(document: Document) -> dict[str | int, Any]:

@@ -14,7 +14,7 @@ def encoded(parts: Mapping[str, Any]) -> dict[str, bytes]:
     return {name: encode(part) for name, part in parts.items()}
 
 
-class Frame:
+class HeldFrame:
     def __init__(self) -> None:
         self.parts: dict[str, bytes] = {}
         self._sent: dict[str, bytes] = {}

@@ -16,7 +16,7 @@ from causal_canvas.analyses import Analyses
 from causal_canvas.attachments import Attachment
 from causal_canvas.conversation.attaching import Attachments, TabPool, columns_of, head_of
 from causal_canvas.conversation.changes import refusal
-from causal_canvas.conversation.frames import Frame, encode, encoded
+from causal_canvas.conversation.frames import HeldFrame, encode, encoded
 from causal_canvas.conversation.host import REQUEST_SECONDS, Host
 from causal_canvas.conversation.protocol import (
     AnyOrder,
@@ -72,7 +72,7 @@ class Tab:
         self._send = send
         self._inbox: deque[tuple[AnyOrder, int]] = deque()
         self._outbox = Update(start=start)
-        self._frame = Frame()
+        self._frame = HeldFrame()
         self._changed = self._paths_changed = self._opened = False
         self._woken = asyncio.Event()
         self._pool, self._files = TabPool(host.pool), Attachments(host.room)

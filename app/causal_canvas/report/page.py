@@ -6,21 +6,26 @@ It is a view like the editor's, and asks for the same analyses, so the two agree
 from __future__ import annotations
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import cache
+from pathlib import Path
 
 import htpy as h
 from markupsafe import Markup
 
 from causal_canvas.analyses import OnTheSpot
+from causal_canvas.attachments import Attachment
 from causal_canvas.direction import html_in_order
+from causal_canvas.edits.files import UseFile
 from causal_canvas.report import assumptions, estimate, findings, setting
 from causal_canvas.static_files import STATIC
 from causal_canvas.views import protocol
 from causal_canvas.views.context import Context, View
+from causal_canvas.views.estimate.work import Trouble, outcome_of
 from causal_canvas.views.protocol import FURTHER_TITLES, FurtherSections
 from causal_core.document import Document
+from causal_core.errors import StudyError
 from causal_core.limits import DEFAULT_BUDGET, Budget
 
 _STYLES = ("tokens.css", "base.css", "components.css", "formula.css", "derivation.css", "protocol.css")
@@ -49,10 +54,25 @@ _FURTHER: dict[str, View] = {
 }
 
 
-def report_html(document: Document, budget: Budget = DEFAULT_BUDGET, further: Iterable[str] = ()) -> str:
-    """The report away from the editor. `further` names fields of `FurtherSections`."""
+def report_html(
+    document: Document,
+    budget: Budget = DEFAULT_BUDGET,
+    further: Iterable[str] = (),
+    files: Mapping[int, Path] | None = None,
+) -> str:
+    """The report away from the editor. `further` names fields of `FurtherSections`, and `files` go by position."""
+    attached = {}
+    for position, path in (files or {}).items():
+        from causal_core.rows.reading import content_of  # It brings numpy.
+
+        card = document.cards[position].id
+        document = UseFile(card, path.name).apply(document)
+        attached[card] = Attachment(path.name, content_of(path))
     view_state = {FurtherSections.__name__: dict.fromkeys(further, True)}
-    return render(Context(document, view_state, OnTheSpot(), seconds=budget.seconds))
+    context = Context(document, view_state, OnTheSpot(), attached, budget.seconds)
+    if trouble := next((news for news in outcome_of(context) if isinstance(news, Trouble)), None):
+        raise StudyError(trouble.words)
+    return render(context)
 
 
 def _release() -> str:

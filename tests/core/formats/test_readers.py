@@ -268,6 +268,19 @@ def test_mangled_text_is_read_or_cleanly_refused():
     assert all("\n" not in message and len(message.encode()) < 600 for message in messages)
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("dagify(" + "y ~ x, " * 20_001, "20,001 arrows and arcs"),
+        ("graph [ directed 1 " + "node [ id 1 ]" * 2_001, "2,001 nodes"),
+    ],
+    ids=["R", "GML"],
+)
+def test_a_text_past_the_limits_is_refused_unparsed(text, said):
+    with pytest.raises(StudyError, match=said):
+        parse(text)
+
+
 def test_model_code_may_have_as_many_nodes_as_the_limit_and_no_more():
     def code(count):
         return "strict digraph study {\nrankdir=LR\nnode [shape=box]\n" + "\n".join(f"v{n}" for n in range(count))
