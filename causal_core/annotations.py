@@ -70,7 +70,10 @@ class Coding(_Stored, frozen=True):
 
 
 class NodeDetail(_Stored, frozen=True):
-    """`position` is the node's centre in pixels, with y growing downward."""
+    """`position` is the node's centre in pixels, with y growing downward.
+
+    A population's square goes by the population's name, or by "NAME differs" if a variable has that name too.
+    """
 
     position: Point | None = None
     note: str = ""
@@ -95,7 +98,8 @@ class LinkDetail(_Stored, frozen=True):
     """`bend` lists the points that the link curves through, so that they follow when its ends move.
 
     Each is a share of the way from tail to head, and a distance in pixels to the left of that line as the screen
-    shows it. None leaves the bend, or the strength in the numerical model, to the product.
+    shows it. An arc's tail is the end whose name sorts first. None leaves the bend, or the strength in the numerical
+    model, to the product. The link may be absent from the diagram, so that a note can say why.
     """
 
     bend: tuple[Point, ...] | None = None
@@ -114,7 +118,7 @@ class Card(Dataset, frozen=True):
     design: Design | None = None
     size: Annotated[int, Meta(ge=1, le=MAX_SAMPLE_SIZE)] = 1_000
     id: Annotated[str, Meta(max_length=100)] = ""
-    """What edits and views know it by, whatever its name and position."""
+    """What edits and views know it by, whatever its name and position. A repeated `id` or `name` is numbered."""
     measures_new: bool = False
     """Whether variables that are drawn later are measured too."""
     assumed: bool = False

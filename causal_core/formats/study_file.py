@@ -1,4 +1,4 @@
-"""The study file: one JSON object, as `docs/study-file.md` describes it."""
+"""The study file: one JSON object, as `docs/formats.md` describes it."""
 
 from __future__ import annotations
 

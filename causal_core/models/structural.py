@@ -1,7 +1,12 @@
 """A structural model for any diagram: each variable is 0 or 1, as a function of its causes and its own noise.
 
 Each unit draws a noise `u`, uniform between 0 and 1, for every variable. The variable is 1 when `u` is under its
-chance, whose log odds rise by a link's strength when that cause goes from 0 to 1.
+chance, whose log odds rise by a link's strength when that cause goes from 0 to 1:
+
+    log odds = −0.8 + Σ strength × (cause − ½)
+
+An arc is a hidden fair coin that acts on both ends, and a variable with no cause is a fair coin too. A base rate
+replaces the −0.8.
 """
 
 from __future__ import annotations

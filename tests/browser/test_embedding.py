@@ -12,8 +12,8 @@ from tests.support.editing import CONFOUNDED, condition_on, expect_conditioned
 from tests.support.server import free_port, listening, panel_app
 from tests.support.shell import expect_verdict
 
-MANUAL = (Path(__file__).parents[2] / "docs/notebooks.md").read_text(encoding="utf-8")
-PLOTTED = """bars => String([...Bokeh.documents[0].all_models].findLast(model => model.data?.top)?.data.top) === bars"""
+MANUAL = (Path(__file__).parents[2] / "docs/api.md").read_text(encoding="utf-8")
+PLOTTED = """ys => String([...Bokeh.documents[0].all_models].findLast(model => model.data?.y)?.data.y) === ys"""
 UNGUARDED = """
 from pathlib import Path
 
@@ -53,7 +53,9 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_the_manuals_app_follows_the_editor_on_a_server_with_threads(page, folder):
-    (folder / "app.py").write_text(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)[-1], encoding="utf-8")
+    app = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)[-1]
+    assert len([line for line in app.splitlines() if line]) == 10
+    (folder / "app.py").write_text(app, encoding="utf-8")
     with panel_app(folder / "app.py", "--num-threads", "2") as url:
         expect_verdict(visit(page, url), "derivable")
         widget = page.locator("input.bk-input")
