@@ -13,6 +13,7 @@ from causal_core.steps import Step
 
 if TYPE_CHECKING:
     from causal_core.models.counterexample import Counterexample
+    from causal_core.study import Study
 
 
 class Verdict(StrEnum):
@@ -24,8 +25,8 @@ class Verdict(StrEnum):
 class Answer(Readable, Struct, frozen=True):
     """`method` names the criterion, algorithm or theorem that decided, and `reason` says it in a sentence.
 
-    A derivable answer has a `formula`, and the `steps` that lead to it from the question. Where “impossible” is
-    proved only for a treatment with three or more levels, `if_binary` is the verdict for one with two.
+    A derivable answer has a `formula`, and the `steps` that lead to it from the question. Where a treatment with
+    only two levels would get another verdict, `binary` is the answer for it, and `if_binary` its verdict.
     """
 
     verdict: Verdict
@@ -34,12 +35,25 @@ class Answer(Readable, Struct, frozen=True):
     formula: Formula | None = None
     steps: tuple[Step, ...] = ()
     counterexample: Counterexample | None = None
-    if_binary: Verdict | None = None
+    binary: Answer | None = None
+
+    @property
+    def if_binary(self) -> Verdict | None:
+        return None if self.binary is None else self.binary.verdict
+
+    @property
+    def best(self) -> Answer:
+        """The answer for a binary treatment where only that has a formula, and otherwise this one."""
+        return self.binary if self.binary is not None and self.binary.formula is not None else self
+
+    def answered(self, study: Study) -> Study:
+        """The study that `best` is the answer to."""
+        return study if self.best is self else study.with_binary_treatment
 
     def __str__(self) -> str:
         proviso = " for a treatment with three or more levels" if self.if_binary else ""
         headline = f"{self.verdict.value.capitalize()}{proviso} ({self.method}). {self.reason}".rstrip()
-        return headline if self.formula is None else f"{headline}\n{self.formula}"
+        return headline if self.best.formula is None else f"{headline}\n{self.best.formula}"
 
     def _repr_latex_(self) -> str | None:
         return None if self.formula is None else self.formula._repr_latex_()

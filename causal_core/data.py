@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
 from msgspec import Struct, structs
 
@@ -116,6 +116,7 @@ class Query(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     contrast: Literal["untreated", "indirect"] | None = None
     among_treated: bool = False
     mediators: Names = ()
+    binary: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         _hold_as_names(self, "outcomes", "do", "given", "selected", "held", "mediators")
@@ -163,6 +164,12 @@ class Query(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         lists = {field: change(names) for field, names in structs.asdict(self).items() if isinstance(names, tuple)}
         query = structs.replace(self, **lists)
         return structs.replace(query, contrast=None) if self.mediators and not query.mediators else query
+
+
+class BinaryQuery(Query, frozen=True):
+    """The same question, where each treatment is known to have two levels. No diagram or file says so."""
+
+    binary: ClassVar[bool] = True
 
 
 _DATASET_EXTENSIONS = Dataset.__struct_fields__[Dataset.__struct_fields__.index("enabled") + 1 :]

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from causal_core.data import Dataset, Query
+from msgspec import structs
+
+from causal_core.data import BinaryQuery, Dataset, Query
 from causal_core.diagram import Diagram, Names, require_known
 from causal_core.errors import NotCoveredError, StudyError
 from causal_core.limits import MAX_DATASETS, require_at_most
@@ -113,6 +115,11 @@ class Study:
     def total(self) -> Study:
         """The study with the plain question about the same variables: the total effect, in everyone."""
         return self if self.query == self.query.total else Study(self.diagram, self.data, self.query.total)
+
+    @cached_property
+    def with_binary_treatment(self) -> Study:
+        """Among the treated, more can be answered if the treatment has only two levels."""
+        return Study(self.diagram, self.data, BinaryQuery(*structs.astuple(self.query)))
 
     @property
     def has_question(self) -> bool:

@@ -64,7 +64,7 @@ def derivation(subject: Subject, answer: Answer | None = None, *, latex: bool = 
     from causal_core.formats.answer_text import derivation_latex, derivation_text
 
     document = as_document(subject)
-    answer = answer or solve(document)
+    answer = (answer or solve(document)).best
     if answer.formula is None:
         return str(answer)
     written = derivation_latex if latex else derivation_text

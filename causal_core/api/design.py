@@ -65,8 +65,8 @@ def savings(subject: Subject, budget: Budget = DEFAULT_BUDGET) -> Savings:
     from causal_core.planning.costs import Costs
     from causal_core.planning.savings import savings
 
-    _formula_of(solve(subject, budget, steps=False))
-    return savings(asked(subject, *COUNTERFACTUAL), Costs.of(as_document(subject)), budget)
+    _formula_of(answer := solve(subject, budget, steps=False))
+    return savings(answer.answered(asked(subject, *COUNTERFACTUAL)), Costs.of(as_document(subject)), budget)
 
 
 def carry_out(subject: Subject, plan: Plan | Saving) -> Document:
@@ -93,7 +93,8 @@ def hangs_on(subject: Subject, answer: Answer | None = None, budget: Budget = DE
 
     answer = answer or solve(subject, budget)
     _formula_of(answer)
-    return assumptions(asked(subject, *COUNTERFACTUAL), answer, budget, as_document(subject).timeline)
+    study = answer.answered(asked(subject, *COUNTERFACTUAL))
+    return assumptions(study, answer.best, budget, as_document(subject).timeline)
 
 
 def analysis(subject: Subject, answer: Answer | None = None) -> Recipe:
@@ -128,6 +129,6 @@ def answerable_effects(
 
 
 def _formula_of(answer: Answer) -> Formula:
-    if answer.formula is None:
+    if answer.best.formula is None:
         raise StudyError(f"This needs an answer with a formula, and the verdict is “{answer.verdict}”.")
-    return answer.formula
+    return answer.best.formula

@@ -34,7 +34,7 @@ def simulated_biases(subject: Subject) -> dict[str, float]:
 
     document, study = as_document(subject), asked(subject, *COUNTERFACTUAL)
     model = structural_model(document)
-    estimators = estimators_for(document, solve(document, counterexample="never").formula)
+    estimators = estimators_for(document, solve(document, counterexample="never").best.formula)
     truth = true_answer(model, study.query)
     return {"truth": truth} | {each.kind: exact_value(each, model.compiled, study) for each in estimators}
 

@@ -38,4 +38,4 @@ def variable_roles(subject: Subject, answer: Answer | None = None) -> tuple[Vari
     """
     from causal_core.remarks import roles
 
-    return roles.variable_roles(as_study(subject), (answer or solve(subject)).formula)
+    return roles.variable_roles(as_study(subject), (answer or solve(subject)).best.formula)

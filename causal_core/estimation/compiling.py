@@ -102,6 +102,7 @@ class _Flattener:
                 return [inner for part in parts for inner in self.parts(part, scope)]
             case Baseline(treatments, body):
                 return self.parts(body, {**scope, **{name: Var(name, BASELINE) for name in treatments}})
+        raise NoEstimateError("A subtraction is estimated part by part, and can’t be a part of another formula.")
 
     def _shares(self, term: Term, scope: _Scope) -> tuple[Share, ...]:
         """P(A, R = 1 | G) is P(A | G) among the recorded, times P(R = 1 | G)."""

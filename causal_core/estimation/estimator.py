@@ -29,7 +29,8 @@ from causal_core.estimation.expressions import Expression, NoEstimateError, Outc
 from causal_core.estimation.fitter import LEAST_PEOPLE, Fitter
 from causal_core.estimation.intervals import Influence, interval, ratio_interval
 from causal_core.estimation.results import Arm, Comparison, Estimate, Interval, Sensitivity, Support
-from causal_core.formula.tree import Formula
+from causal_core.estimation.subtraction import subtracted_means
+from causal_core.formula.tree import Formula, Subtraction
 from causal_core.rows.samples import CodedSamples, Files, take_samples
 from causal_core.study import Study
 from causal_core.words import capitalised, listed
@@ -52,15 +53,9 @@ def estimate_formula(study: Study, formula: Formula, files: Files, dataset_names
 def estimate_from_samples(
     study: Study, formula: Formula, samples: CodedSamples, codings: Mapping[str, Coding]
 ) -> Estimate:
-    return estimate_means(study, lambda fitted: fitted.means(study, formula), samples, codings)
-
-
-def estimate_means(
-    study: Study, prepare: Callable[[FittedModels], Means], samples: CodedSamples, codings: Mapping[str, Coding]
-) -> Estimate:
     fitted = FittedModels(study, samples)
     try:
-        means = prepare(fitted)
+        means = fitted.means(study, formula)
     except NoEstimateError as error:
         return Estimate(reason=str(error))
     try:
@@ -108,6 +103,8 @@ class FittedModels:
 
     def means(self, part: Study, formula: Formula) -> Means:
         """By a formula for the question, or for a part of it."""
+        if isinstance(formula, Subtraction):
+            return subtracted_means(part, formula, len(self._samples.scales[formula.treatment]), self.means)
         compiled = partial(compile_mean, part, formula, self._samples.scales)
         total = compiled(None)
         return lambda outcome: partial(self._arm, compiled(outcome), total)

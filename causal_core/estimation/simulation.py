@@ -30,7 +30,7 @@ from causal_core.rows.scales import Scale
 from causal_core.rows.table import Codes
 from causal_core.study import Study
 from causal_core.tables import Array, TooWideError
-from causal_core.words import few
+from causal_core.words import capitalised, few
 
 _MOST_TABULATED = 14
 """With more variables than this, a dataset is drawn row by row."""
@@ -68,7 +68,7 @@ def spreads(
 
 
 def _repeated(model: Model, study: Study, sizes: Sequence[int], estimator: Estimator, deadline: Deadline) -> Repeats:
-    names = tuple(f"Dataset {number}" for number in range(1, len(sizes) + 1)) if sizes[1:] else ("The sample",)
+    names = tuple(f"dataset {number}" for number in range(1, len(sizes) + 1)) if sizes[1:] else ("the sample",)
     if estimator.kind not in ("derived", "complete"):
         study = study.total
     parts = [(weight, _readable(formula, study)) for weight, formula in estimator.parts]
@@ -82,7 +82,7 @@ def _repeated(model: Model, study: Study, sizes: Sequence[int], estimator: Estim
             break
         found = [(weight, estimate_from_samples(study, formula, samples, {})) for weight, formula in parts]
         if reason := next((part.reason for _, part in found if part.reason), ""):
-            reasons[reason] += 1
+            reasons[capitalised(reason)] += 1
         else:
             estimates.append(sum(weight * (part.estimate or 0) for weight, part in found))
     return Repeats(np.array(estimates), reasons.total(), reasons.most_common(1)[0][0] if reasons else "")

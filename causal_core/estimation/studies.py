@@ -7,15 +7,14 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from causal_core.answer import Answer, Verdict
+from causal_core.answer import Answer
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.estimation.bounds import partial_estimates
 from causal_core.estimation.estimator import estimate_formula
 from causal_core.estimation.joint import with_related_covariates
 from causal_core.estimation.results import Estimate
-from causal_core.estimation.subtraction import estimate_by_subtraction
-from causal_core.formula.tree import terms
+from causal_core.formula.tree import Subtraction, terms
 from causal_core.identify.chosen import Preference, preferred_answer
 from causal_core.identify.routes import other_routes
 from causal_core.identify.solver import solve
@@ -23,6 +22,8 @@ from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.rows.samples import Files
 from causal_core.rows.table import Rows
 from causal_core.study import Study
+
+_BY_SUBTRACTION = "This is by subtraction from the total effect, which works because the treatment has two levels."
 
 
 def files_of(document: Document, rows: Mapping[int, Rows]) -> Files:
@@ -41,10 +42,7 @@ def estimate_study(
 ) -> Estimate:
     answer = preferred_answer(study, preferred, budget) if preferred else None
     answer = answer or solve(study, budget, counterexample="never", steps=False)
-    if _may_subtract(study, answer) and (found := estimate_by_subtraction(with_rows_only(study, files), files, budget)):
-        return found
-    if answer.if_binary is Verdict.DERIVABLE:
-        return Estimate(reason="For a binary treatment this follows by subtraction, but more datasets need rows.")
+    study, answer = answer.answered(study), answer.best
     if answer.formula is None:
         reason = f"No formula answers the question from these datasets. {answer.reason}".rstrip()
         partial, notes = partial_estimates(study, files)
@@ -53,7 +51,8 @@ def estimate_study(
     for candidate, note in _candidates(study, answer, files, budget):
         assert candidate.formula is not None
         found = estimate_formula(study, candidate.formula, files, dataset_names)
-        found = structs.replace(found, method=candidate.method, notes=(*found.notes, *filter(None, [note])))
+        notes = (note,) * bool(note) + (_BY_SUBTRACTION,) * isinstance(candidate.formula, Subtraction)
+        found = structs.replace(found, method=candidate.method, notes=(*found.notes, *notes))
         if found.people:  # Once the rows have spoken, no other formula is tried in the hope of a better number.
             return found
         declined = declined or Estimate(reason=found.reason)
@@ -66,12 +65,6 @@ def with_rows_only(study: Study, files: Files) -> Study:
     return replace(study, data=tuple(data))
 
 
-def _may_subtract(study: Study, answer: Answer) -> bool:
-    """No counterexample was sought, so a failed search stands for one that needs three levels."""
-    unfound = (answer.verdict, answer.method) == (Verdict.UNDECIDED, "Search")
-    return study.query.among_treated and len(study.query.do) == 1 and (unfound or answer.if_binary is not None)
-
-
 def _candidates(study: Study, answer: Answer, files: Files, budget: Budget) -> Iterator[tuple[Answer, str]]:
     """Each with a note, unless it is the answer that is shown."""
     assert answer.formula is not None
@@ -81,7 +74,7 @@ def _candidates(study: Study, answer: Answer, files: Files, budget: Budget) -> I
         yield joint, "The covariates are taken as they come together in the rows, whether or not arrows join them."
     yield answer, ""
     if not complete:
-        if (other := solve(at_hand, budget, counterexample="never", steps=False)).formula is None:
+        if (other := solve(at_hand, budget, counterexample="never", steps=False).best).formula is None:
             return
         yield other, f"This is by another formula, which needs only these files: {other.formula}"
     for other in other_routes(at_hand, budget):

@@ -5,51 +5,35 @@ For x other than x*, E[Y(x) | x*] = E[Y | x] + (E[Y | do(x)] − E[Y | x]) / P(x
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-
-from msgspec import structs
+from typing import TYPE_CHECKING
 
 from causal_core.data import Query
-from causal_core.estimation.compiling import needs_of
-from causal_core.estimation.estimator import FittedModels, Mean, Means, estimate_means
-from causal_core.estimation.expressions import BASELINE, Outcome, Var
+from causal_core.estimation.expressions import BASELINE, NoEstimateError, Outcome, Var
 from causal_core.estimation.intervals import Influence
-from causal_core.estimation.results import Estimate
-from causal_core.identify.solver import solve
-from causal_core.limits import Budget
-from causal_core.rows.samples import Files, take_samples
+from causal_core.formula.tree import Formula, Subtraction
 from causal_core.study import Study
 
-_NOTE = "This is by subtraction from the total effect, which works because the treatment has two levels."
+if TYPE_CHECKING:
+    from causal_core.estimation.estimator import Mean, Means
 
 
-def estimate_by_subtraction(study: Study, files: Files, budget: Budget) -> Estimate | None:
-    """None if the datasets don't give its parts. Every one that is switched on must have rows."""
-    query, (treatment,) = study.query, study.query.do
-    questions = (
-        Query(query.outcomes, query.do, query.given, query.selected),
-        Query(query.outcomes, (), (treatment, *query.given), query.selected),
-        Query(query.do, (), query.given, query.selected),
-    )
-    parts, needs = [], dict[int, set[str]]()
-    for part in (replace(study, query=question) for question in questions):
-        if (formula := solve(part, budget, counterexample="never", steps=False).formula) is None:
-            return None
-        parts.append((part, formula))
-        for index, names in needs_of(part, formula).items():
-            needs.setdefault(index, set()).update(names)
-    samples = take_samples(study, files, needs)
-    if len(samples.scales[treatment]) > 2:
-        return Estimate(reason=f"This would follow by subtraction, but {treatment} has more than two levels.")
+def subtracted_means(
+    study: Study, formula: Subtraction, levels: int, means: Callable[[Study, Formula], Means]
+) -> Means:
+    """`means` gives those of each part, as a question of its own. The rows have so many `levels` of the treatment."""
+    query, treatment = study.query, formula.treatment
+    if levels > 2:
+        raise NoEstimateError(f"This would follow by subtraction, but {treatment} has more than two levels.")
 
-    def prepare(fitted: FittedModels) -> Means:
-        effect, seen, shares = (fitted.means(*part) for part in parts)
-        chances = [shares(Outcome(Var(treatment), code)) for code in range(len(samples.scales[treatment]))]
-        return lambda outcome: _subtracting(treatment, effect(outcome), seen(outcome), chances)
+    def part(outcomes: tuple[str, ...], do: tuple[str, ...], given: tuple[str, ...], own: Formula) -> Means:
+        return means(replace(study, query=Query(outcomes, do, (*given, *query.given), query.selected)), own)
 
-    found = estimate_means(study, prepare, samples, files.codings)
-    return structs.replace(found, method="Subtraction", notes=(*found.notes, _NOTE))
+    effect, seen = part(query.outcomes, query.do, (), formula.effect), part(query.outcomes, (), query.do, formula.seen)
+    shares = part(query.do, (), (), formula.shares)
+    chances = [shares(Outcome(Var(treatment), code)) for code in range(levels)]
+    return lambda outcome: _subtracting(treatment, effect(outcome), seen(outcome), chances)
 
 
 def _subtracting(treatment: str, effect: Mean, seen: Mean, chances: list[Mean]) -> Mean:

@@ -19,14 +19,14 @@ from causal_core.vocabulary import PLAIN, Vocabulary
 
 def formula_text(document: Document, formula: Formula) -> str:
     """The question's equation, and the key to any symbols and groups in it."""
-    asked, vocabulary = Term.asked(document.query), document.vocabulary
+    asked, vocabulary = Term.of(document.study), document.vocabulary
     equation = equation_text(asked, formula, document.dataset_names, vocabulary)
     return ", ".join(filter(None, (equation, key_text((asked, formula), vocabulary))))
 
 
 def formula_latex(document: Document, formula: Formula) -> str:
     """An equation for math mode, with the amsmath package. The key to any symbols is a comment above it."""
-    sides, vocabulary = (Term.asked(document.query), formula), document.vocabulary
+    sides, vocabulary = (Term.of(document.study), formula), document.vocabulary
     key = " ".join(_key_latex(sides, vocabulary).split())
     return with_symbols(f"% {key}\n" * bool(key) + equation_latex(sides, document.dataset_names, vocabulary))
 
@@ -39,7 +39,7 @@ def derivation_text(
         sides = (to_text(side, dataset_names, free_variables(step.term), vocabulary) for side in _sides(step))
         lines.append(f"{number}. {' = '.join(sides)}")
         lines.append(f"   {step.rule.value}{f', since {step.independence}' if step.independence else ''}.")
-    answer = equation_text(Term.asked(query), formula, dataset_names, vocabulary)
+    answer = equation_text(_question(query, steps), formula, dataset_names, vocabulary)
     key = key_text(_all_sides(query, formula, steps), vocabulary)
     return "\n".join(filter(None, (*lines, f"So {answer}", key, any_level_note(formula, query.variables)))) + "\n"
 
@@ -55,7 +55,7 @@ def derivation_latex(
         rule = latex_text(step.rule.value).replace("’", "'")  # TeX curls its own apostrophes.
         items += [rf"  \item {rule}{since}:", f"    {equation}"]
     listing = [r"\begin{enumerate}\raggedright", *items, r"\end{enumerate}"] if items else []
-    answer = display_latex((Term.asked(query), formula), dataset_names, vocabulary)
+    answer = display_latex((_question(query, steps), formula), dataset_names, vocabulary)
     key, note = _key_latex(_all_sides(query, formula, steps), vocabulary), any_level_note(formula, query.variables)
     lines = [r"% Needs \usepackage{amsmath}.", *listing, f"So {answer}", key, latex_text(note)]
     return with_symbols("\n".join(filter(None, lines)) + "\n")
@@ -70,6 +70,10 @@ def _key_latex(formulas: Sequence[Formula], vocabulary: Vocabulary) -> str:
     written = Latex((), vocabulary).name
     said = [f"${written(name)}$ is {latex_text(meaning)}" for name, meaning in key_to(formulas, vocabulary)]
     return f"where {'; '.join(said)}." if said else ""
+
+
+def _question(query: Query, steps: Sequence[Step]) -> Term:
+    return steps[0].term if steps and query.extensions else Term.asked(query)
 
 
 def _all_sides(query: Query, formula: Formula, steps: Sequence[Step]) -> list[Formula]:

@@ -87,6 +87,9 @@ class _Breakable(Latex):
     def add(self, parts: Sequence[str]) -> str:
         return f"{_MAY_BREAK} + ".join(parts)
 
+    def subtract(self, whole: str, part: str) -> str:
+        return f"{whole}{_MAY_BREAK} - {part}"
+
     def bracket(self, inner: str) -> str:
         return rf"\bigl[ {inner} \bigr]"
 

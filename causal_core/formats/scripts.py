@@ -36,8 +36,8 @@ if not document.study.has_question:
 answer = solve(document)
 print(f"{{answer.verdict}}: {{answer.method}}")
 print(answer.reason)
-if answer.formula is not None:
-    print(to_text(answer.formula, document.dataset_names))
+if answer.best.formula is not None:
+    print(to_text(answer.best.formula, document.dataset_names))
 '''
 _EXAMPLE_ROWS = 'files("causal_canvas.examples") / "rows" / '
 _ESTIMATE = """

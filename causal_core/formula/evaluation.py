@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from causal_core.formula.tree import Add, Baseline, Formula, Product, Ratio, Sum, Term, starred
+import numpy as np
+
+from causal_core.errors import NotCoveredError
+from causal_core.formula.tree import Add, Baseline, Formula, Product, Ratio, Subtraction, Sum, Term, starred
 from causal_core.tables import Table, add, eliminate, multiply
 
 
@@ -31,5 +34,17 @@ def evaluate(formula: Formula, read: Callable[[Term], Table]) -> Table:
                     Table(tuple(starred(name) if name in treatments else name for name in names), values)
                     for names, values in factors(body)
                 ]
+            case Subtraction(treatment, effect, seen, shares):
+                tables = (multiply(factors(inner)) for inner in (effect, seen, shares, part.baseline_shares))
+                return [_subtracted(treatment, *tables)]
 
     return multiply(factors(formula))
+
+
+def _subtracted(treatment: str, effect: Table, seen: Table, shares: Table, baseline_shares: Table) -> Table:
+    if shares.values.shape[shares.names.index(treatment)] != 2:
+        raise NotCoveredError(f"Subtraction needs {treatment} to have two levels.")
+    taken = multiply([seen, shares])
+    others = multiply([add([effect, Table(taken.names, -taken.values)]), baseline_shares.inverse()])
+    same = Table((treatment, starred(treatment)), np.eye(2)).along(others.names)
+    return Table(others.names, np.where(same, seen.along(others.names), others.values))

@@ -68,5 +68,11 @@ class _Names:
     def add(self, parts: Sequence[list[str]]) -> list[str]:
         return self.product(parts)
 
+    def subtract(self, whole: list[str], part: list[str]) -> list[str]:
+        return whole + part
+
+    def where_unequal(self, body: list[str], one: Symbol, other: Symbol) -> list[str]:
+        return body + self.sum([one, other], [])
+
     def bracket(self, inner: list[str]) -> list[str]:
         return inner

@@ -13,10 +13,12 @@ from causal_core.formula.tree import (
     Formula,
     Product,
     Ratio,
+    Subtraction,
     Sum,
     Term,
     free_variables,
     parts_of,
+    product,
     terms,
     unstarred,
 )
@@ -62,13 +64,17 @@ class Spelling(NamedTuple):
             return ", ".join(filter(None, (listing(free), *others)))
 
         outcomes, conditions = listed(self.outcomes), [f"{do}({listed(self.do)})"] if self.do else []
+        given, selected = self.given, term.selected
         if term.is_counterfactual:
             baseline = listing([Symbol(name, _BASELINE) for name in term.do])
             under = ", ".join([listing(self.do), *(f"{listing([Symbol(m)])}({baseline})" for m in term.mediators)])
             outcomes = ", ".join(f"{listing([outcome])}({under})" for outcome in self.outcomes)
             conditions = [baseline] if term.among_treated else []
-        conditions += [listed(self.given)] if self.given else []
-        conditions += [fixed(indicator, 1) for indicator in term.selected]
+            conditions += [f"{listing([Symbol(n)])}({under}){chosen * (n in selected)}" for n in term.responding]
+            given = [symbol for symbol in given if symbol.name not in term.responding]
+            selected = tuple(name for name in selected if name not in term.responding)
+        conditions += [listed(given)] if given else []
+        conditions += [fixed(indicator, 1) for indicator in selected]
         return bar.join(filter(None, (outcomes, ", ".join(conditions))))
 
 
@@ -101,6 +107,8 @@ class Notation(Protocol[_Out]):
     def ratio(self, top: _Out, bottom: _Out) -> _Out: ...
     def sum(self, over: Sequence[Symbol], body: _Out) -> _Out: ...
     def add(self, parts: Sequence[_Out]) -> _Out: ...
+    def subtract(self, whole: _Out, part: _Out) -> _Out: ...
+    def where_unequal(self, body: _Out, one: Symbol, other: Symbol) -> _Out: ...
     def bracket(self, inner: _Out) -> _Out: ...
 
 
@@ -132,6 +140,11 @@ def spell(formula: Formula, notation: Notation[_Out], outer: Iterable[str | Symb
                 return notation.bracket(notation.add(inner))
             case Baseline(treatments, body):
                 return walk(body, {**primes, **dict.fromkeys(treatments, _BASELINE)})
+            case Subtraction(treatment, effect, seen, shares):
+                whole = notation.bracket(walk(effect, primes)) if _is_open(effect) else walk(effect, primes)
+                left = notation.subtract(whole, walk(product([seen, shares]), primes))
+                quotient = notation.ratio(left, walk(part.baseline_shares, primes))
+                return notation.where_unequal(quotient, Symbol(treatment), Symbol(treatment, _BASELINE))
 
     free, primed_names = _in_use(formula, outer)
     return walk(formula, free)
@@ -263,6 +276,12 @@ class _Text:
     def add(self, parts: Sequence[str]) -> str:
         return " + ".join(parts)
 
+    def subtract(self, whole: str, part: str) -> str:
+        return f"{whole} − {part}"
+
+    def where_unequal(self, body: str, one: Symbol, other: Symbol) -> str:
+        return f"{body}, for {self._list([one])} ≠ {self._list([other])}"
+
     def bracket(self, inner: str) -> str:
         return f"[{inner}]"
 
@@ -296,6 +315,12 @@ class Latex:
 
     def add(self, parts: Sequence[str]) -> str:
         return " + ".join(parts)
+
+    def subtract(self, whole: str, part: str) -> str:
+        return f"{whole} - {part}"
+
+    def where_unequal(self, body: str, one: Symbol, other: Symbol) -> str:
+        return rf"{body}, \quad {self._list([one])} \neq {self._list([other])}"
 
     def bracket(self, inner: str) -> str:
         return rf"\left[ {inner} \right]"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from causal_core.formula.tree import Add, Baseline, Formula, Product, Ratio, Sum, Term, parts_of
+from causal_core.formula.tree import Add, Baseline, Formula, Product, Ratio, Subtraction, Sum, Term, parts_of
 
 
 class Length(NamedTuple):
@@ -46,3 +46,5 @@ def shape(formula: Formula) -> Hashable:
             return "+", shape(Product(parts))
         case Baseline(_, body):
             return "*", shape(body)
+        case Subtraction():
+            return "−", *map(shape, parts_of(formula))

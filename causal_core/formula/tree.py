@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Names
+
+if TYPE_CHECKING:
+    from causal_core.study import Study
 
 
 class _Node(Struct, frozen=True, cache_hash=True, tag=True, omit_defaults=True):
@@ -33,7 +36,8 @@ class Term(_Node, frozen=True):
     is read from the rows in which those are recorded. Such an indicator may instead stand among `outcomes`, `do` or
     `given`, like any variable, and `levels` may then fix it, as in P(R = 1 | Z).
 
-    Only a question has `among_treated` or `mediators`, which mean what they do in `Query`.
+    Only a question has `among_treated` or `mediators`, which mean what they do in `Query`. Its `responding`
+    conditions are those that the treatment affects. Like the outcomes, they are as they would be under the action.
     """
 
     outcomes: Names
@@ -45,6 +49,7 @@ class Term(_Node, frozen=True):
     levels: tuple[tuple[str, int], ...] = ()
     among_treated: bool = False
     mediators: Names = ()
+    responding: Names = ()
 
     @property
     def is_counterfactual(self) -> bool:
@@ -55,6 +60,15 @@ class Term(_Node, frozen=True):
     def asked(cls, query: Query) -> Term:
         kind = {field: getattr(query, field) for field in query.extensions}
         return cls(query.outcomes, query.do, query.given, query.selected, **kind)
+
+    @classmethod
+    def of(cls, study: Study) -> Term:
+        """The study's question, as it is written down."""
+        term, graph = cls.asked(study.query), study.diagram.graph
+        if not term.is_counterfactual:
+            return term
+        later = graph.set_of((*term.given, *term.selected)) & graph.descendants(graph.set_of(term.do))
+        return structs.replace(term, responding=graph.names_of(later))
 
     @classmethod
     def read(cls, index: int, dataset: Dataset, outcomes: Names, given: Iterable[str] = ()) -> Term:
@@ -91,7 +105,24 @@ class Baseline(_Node, frozen=True):
     body: Formula
 
 
-Formula: TypeAlias = Term | Product | Ratio | Sum | Add | Baseline
+class Subtraction(_Node, frozen=True):
+    """P(Y(x) | x*) for a `treatment` with two levels. It is only ever a whole formula.
+
+    Its parts are the `effect` P(y | do(x)), what is `seen`, P(y | x), and the `shares` P(x). Where x is x* it is what
+    is seen, and otherwise (effect − seen × shares) / P(x*).
+    """
+
+    treatment: str
+    effect: Formula
+    seen: Formula
+    shares: Formula
+
+    @property
+    def baseline_shares(self) -> Formula:
+        return Baseline((self.treatment,), self.shares)
+
+
+Formula: TypeAlias = Term | Product | Ratio | Sum | Add | Baseline | Subtraction
 
 ONE = Product(())
 _STAR = "\n*"  # No name in a diagram holds a line break.
@@ -125,6 +156,8 @@ def parts_of(formula: Formula) -> tuple[Formula, ...]:
             return top, bottom
         case Sum(_, body) | Baseline(_, body):
             return (body,)
+        case Subtraction(_, effect, seen, shares):
+            return effect, seen, shares
 
 
 def product(factors: Iterable[Formula]) -> Formula:
@@ -178,6 +211,8 @@ def free_variables(formula: Formula) -> frozenset[str]:
             return free_variables(body).difference(over)
         case Baseline(treatments, body):
             return frozenset(starred(name) if name in treatments else name for name in free_variables(body))
+        case Subtraction(treatment):
+            return frozenset([starred(treatment)]).union(*map(free_variables, parts_of(formula)))
 
 
 def substitute(formula: Formula, replacement: Callable[[Term], Formula]) -> Formula:
@@ -195,6 +230,8 @@ def substitute(formula: Formula, replacement: Callable[[Term], Formula]) -> Form
             return added(substitute(part, replacement) for part in parts)
         case Baseline(treatments, body):
             return at_baseline(treatments, substitute(body, replacement))
+        case Subtraction(treatment):
+            return Subtraction(treatment, *(substitute(part, replacement) for part in parts_of(formula)))
 
 
 def formula_json(formula: Formula, data: Sequence[Dataset] = ()) -> dict[str, Any]:
@@ -210,7 +247,10 @@ def formula_json(formula: Formula, data: Sequence[Dataset] = ()) -> dict[str, An
             return {"op": "sum", "over": list(over), "of": parts[0]}
         case Baseline():
             return {"op": "baseline", "of": parts[0]}
-    return {"op": {Product: "product", Ratio: "ratio", Add: "add"}[type(formula)], "of": parts}
+    return {
+        "op": {Product: "product", Ratio: "ratio", Add: "add", Subtraction: "subtraction"}[type(formula)],
+        "of": parts,
+    }
 
 
 def _term_json(term: Term, data: Sequence[Dataset]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from causal_core.criteria.pair_step import is_adjustment
 from causal_core.diagram import Diagram
 from causal_core.formula.tree import Term, terms
-from causal_core.identify.narration.counterfactuals import reduces
+from causal_core.identify.narration.counterfactuals import reduces, subtracts
 from causal_core.identify.narration.identities import (
     changes_level,
     follows_by_probability,
@@ -60,6 +60,9 @@ def check_step(step: Step, study: Study) -> Check:
         return Check(
             holds, "" if holds else "Each factor must depend on only the level of the treatment that it names."
         )
+    if step.rule is Rule.SUBTRACTION:
+        holds = subtracts(term, result, diagram)
+        return Check(holds, "" if holds else "This isn’t the subtraction that gives the effect on the treated.")
     if any(part.is_counterfactual for part in (term, *terms(result))):
         return Check(False, "A term with the treatment at two levels must first be split by level.")
     if name := changes_level(term, result):

@@ -47,6 +47,12 @@ def explain(step: Step, dataset_names: Names = ()) -> str:
                 f"{split} depends on only one level of the treatment, so it is an ordinary probability. "
                 f"A star marks the level that {star}."
             )
+        case Rule.SUBTRACTION:
+            return (
+                f"{few(term.do)} has two levels, and a star marks the one that was in fact taken. If all were given "
+                f"the other, those who take that anyway would keep their {outcomes}. Take their part away, and divide "
+                "by the share who are left. Where the two levels are the same, the answer is just what is observed."
+            )
         case Rule.RECORDING:
             return (
                 f"Take the units for which {outcomes} {'are' if len(term.outcomes) > 1 else 'is'} recorded, and count "

@@ -19,7 +19,8 @@ _SAME = 1e-9
 
 def replay(study: Study, answer: Answer) -> Check:
     """Whether every step holds, and together they take the study's question to the answer's formula."""
-    steps, asked = answer.steps, Term.asked(study.query)
+    answer = answer.best
+    steps, asked = answer.steps, Term.of(study)
     reached = (_reduced if asked.is_counterfactual else _reached)(study, asked, steps, 1)
     if isinstance(reached, Check):
         return reached
@@ -32,7 +33,7 @@ def _reduced(study: Study, asked: Term, steps: Sequence[Step], first: int) -> Fo
         return Check(False, "The first step must split the question by the treatment’s level.")
     if not (check := check_step(steps[0], study)):
         return structs.replace(check, reason=f"Step {first}: {check.reason}")
-    parts, values, start = list(terms(steps[0].result)), {}, 1
+    parts, values, start = list(dict.fromkeys(terms(steps[0].result))), {}, 1
     for part, following in zip(parts, (*parts[1:], None), strict=True):
         end = start + _length(part, following, steps[start:])
         own = Study(study.diagram, study.data, Query(part.outcomes, part.do, part.given, part.selected))

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import structs
 
 from causal_core.answer import Answer, Verdict
 from causal_core.calculus.problem import Problem
-from causal_core.calculus.terms import Prob
 from causal_core.criteria.named import named_answer
 from causal_core.data import Query
 from causal_core.formula.probs import as_term
-from causal_core.formula.tree import Formula, Term, at_baseline, product, summed
+from causal_core.formula.tree import Formula, Subtraction, Term, at_baseline, product, ratio, summed
 from causal_core.identify.narration.derivation import steps_of
-from causal_core.identify.narration.naming import method_and_reason, method_of_reduction, with_two_levels
+from causal_core.identify.narration.naming import method_and_reason, method_of_reduction
 from causal_core.identify.narration.shortening import MAX_FACTORS, MAX_SYMBOLS, Shortener, TooLongError, Way
-from causal_core.identify.refutation.theorems import RECANTING_DISTRICT, impossibility
+from causal_core.identify.refutation.theorems import RECANTING_DISTRICT
 from causal_core.identify.search.reduction import Reduction
 from causal_core.identify.search.scopes import megabytes_for
 from causal_core.identify.stages import Finding, Reports, SolverAttempt
@@ -31,6 +30,8 @@ Seek: TypeAlias = Literal["auto", "always", "never"]
 _NAMED_SHARE = 0.3
 """Of the budget, for the named criteria. With hundreds of datasets they could use it all."""
 _GRACE_SECONDS = 1.0
+_BINARY_SHARE = 0.1
+"""Of the time left, for the same question about a binary treatment."""
 
 
 def solve(
@@ -68,6 +69,10 @@ class _Attempt(SolverAttempt):
         self.with_steps = with_steps
 
     def answer(self) -> Generator[str, None, Answer]:
+        answer = yield from self._for_any_levels()
+        return self._with_binary(answer) if self._two_levels_may_help(answer) else answer
+
+    def _for_any_levels(self) -> Generator[str, None, Answer]:
         finding = yield from _told(self.run())
         if finding is None:
             return Answer(Verdict.UNDECIDED, "Search", self._what_was_tried())
@@ -81,10 +86,6 @@ class _Attempt(SolverAttempt):
             refuted = yield from _told(self.refuting(self.budget.seconds))
             if isinstance(refuted, Answer):
                 finding = structs.replace(finding, counterexample=refuted.counterexample)
-        if if_binary := self._if_binary(finding):
-            proviso = with_two_levels(self.study.query, if_binary)
-            reason = f"{finding.reason} The proof needs a treatment with three levels. {proviso}"
-            return structs.replace(finding, reason=reason, if_binary=if_binary)
         return finding
 
     def by_name(self) -> Answer | None:
@@ -96,7 +97,7 @@ class _Attempt(SolverAttempt):
         return answer if self.with_steps or answer is None else structs.replace(answer, steps=())
 
     def refuting(self, seconds: float) -> Reports:
-        if self.seek == "never" or (self.problem.crossing and self.problem.crossing.witnesses):
+        if self.seek == "never":
             return
         yield "Looking for two worlds that give the same data and different answers…"
         from causal_core.models.counterexample import find_counterexample  # It brings numpy, which is slow to load.
@@ -106,33 +107,31 @@ class _Attempt(SolverAttempt):
             reason = explain_obstruction(found.obstruction, self.study)
             yield Answer(Verdict.IMPOSSIBLE, "Counterexample", reason, counterexample=found)
 
-    def _if_binary(self, proof: Answer) -> Verdict | None:
-        """The verdict among the treated for a treatment with two levels, unless that is impossible too.
+    def _two_levels_may_help(self, answer: Answer) -> bool:
+        """Among the treated, some proofs need a treatment with three levels."""
+        query, crossing = self.study.query, self.problem.crossing
+        if crossing is None or crossing.mediators or crossing.binary or crossing.witnesses:
+            return False
+        if answer.counterexample:
+            return any(answer.counterexample.models[0].levels[name] > 2 for name in query.do)
+        return answer.method in (RECANTING_DISTRICT, "Search")
 
-        With two, P(y | do(x)) = P(y, x) + P(Y(x) = y | x*) P(x*), so the effect and the question give each other.
-        """
-        problem, query = self.problem, self.study.query
-        if problem.crossing is None or problem.crossing.mediators:
-            return None
-        if proof.counterexample:
-            if all(proof.counterexample.models[0].levels[name] == 2 for name in query.do):
-                return None
-        elif proof.method != RECANTING_DISTRICT:
-            return None
-        if query.do[1:]:
-            return None if impossibility(problem, self.deadline) else Verdict.UNDECIDED
-        seen, treatment, given = problem.crossing.diagonal, problem.crossing.treatments, problem.crossing.given
-        effect, shares = Prob(seen.outcomes, treatment, given), Prob(treatment, 0, given)
-        if all(map(self.derives, (effect, seen, shares))):
-            return Verdict.DERIVABLE
-        if impossibility(problem.about(seen), self.deadline):
-            return None
-        ruled_out = self.derives(shares) and impossibility(problem.about(effect), self.deadline)
-        return None if ruled_out else Verdict.UNDECIDED
+    def _with_binary(self, answer: Answer) -> Answer:
+        budget = structs.replace(self.budget, seconds=max(_BINARY_SHARE * self.deadline.remaining, _GRACE_SECONDS))
+        seek: Seek = "never" if self.seek == "never" else "auto"
+        binary = solve(self.study.with_binary_treatment, budget, counterexample=seek, steps=self.with_steps)
+        if binary.verdict is answer.verdict:
+            return answer
+        if binary.verdict is Verdict.IMPOSSIBLE:
+            return binary
+        proof = " The proof needs a treatment with three levels." * (answer.verdict is Verdict.IMPOSSIBLE)
+        finding = "no formula was found, nor a proof that there is none"
+        finding = "the answer follows by subtraction" if binary.formula else finding
+        return structs.replace(answer, reason=f"{answer.reason}{proof} With two levels, {finding}.", binary=binary)
 
     def _reduced(self, reduction: Reduction) -> Answer:
         """Each part is answered as a question of its own, and its steps follow the one that splits the question."""
-        study, asked = self.study, Term.asked(self.study.query)
+        study, asked = self.study, Term.of(self.study)
         parts = [as_term(self.problem.calculus, part.term) for part in reduction.parts]
         answers = []
         for part in parts:
@@ -144,15 +143,19 @@ class _Attempt(SolverAttempt):
             if answers[-1].formula is None:
                 return Answer(Verdict.UNDECIDED, "Search", f"A formula exists, but {part} couldn’t be written down.")
 
-        def joined(formulas: Iterable[Formula]) -> Formula:
-            levels = zip(reduction.parts, formulas, strict=True)
-            over = (name for part in parts[::-1] for name in part.outcomes if name not in asked.outcomes)
-            return summed(over, product(at_baseline(asked.do, one) if part.baseline else one for part, one in levels))
+        def joined(formulas: Sequence[Formula]) -> Formula:
+            if reduction.kind == "subtraction":
+                return Subtraction(asked.do[0], *formulas)
+            levels, kept = zip(reduction.parts, formulas, strict=True), (*asked.outcomes, *asked.responding)
+            over = (name for part in parts[::-1] for name in part.outcomes if name not in kept)
+            chain = summed(over, product(at_baseline(asked.do, one) if part.baseline else one for part, one in levels))
+            return ratio(chain, summed(asked.outcomes, chain)) if reduction.kind == "rescaled" else chain
 
-        formula = joined(answer.formula for answer in answers if answer.formula is not None)
-        steps = [Step(Rule.COUNTERFACTUAL, asked, joined(parts)), *(step for one in answers for step in one.steps)]
+        formula = joined([answer.formula for answer in answers if answer.formula is not None])
+        rule = Rule.SUBTRACTION if reduction.kind == "subtraction" else Rule.COUNTERFACTUAL
+        steps = [Step(rule, asked, joined(parts)), *(step for one in answers for step in one.steps)]
         whole = all(answer.steps for answer in answers)
-        method, reason = method_of_reduction(reduction, study.query)
+        method, reason = method_of_reduction(reduction, asked)
         return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps) if whole else ())
 
     def _derived(self, finding: Way) -> Answer:

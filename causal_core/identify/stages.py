@@ -17,7 +17,7 @@ from causal_core.graph import NodeSet
 from causal_core.identify.refutation.theorems import impossibility
 from causal_core.identify.search.chains import Chain, find_chain
 from causal_core.identify.search.districts import Districts, Split
-from causal_core.identify.search.reduction import Reduction, find_reduction
+from causal_core.identify.search.reduction import Reduction, find_reduction, subtraction
 from causal_core.identify.search.saturation import Saturation
 from causal_core.identify.search.scopes import QUICK_SECONDS, scopes_within, seconds_for
 from causal_core.identify.search.weighting import weighted_split
@@ -28,6 +28,8 @@ Finding: TypeAlias = Answer | Reduction | Chain | Split | Saturation
 
 Reports: TypeAlias = Iterable[str | Finding | None]
 """A sentence as slow work begins, and the outcome of each try. The first finding ends the search."""
+
+AMBIGUOUS = "Ambiguous question"
 
 _FIRST_LOOK_SHARE = 0.05
 """Of the budget, for a counterexample before the slow searches. Most are found well within it."""
@@ -102,7 +104,7 @@ class SolverAttempt:
 def _ambiguity(attempt: SolverAttempt) -> Reports:
     problem = attempt.problem
     if problem.crossing and (fault := problem.crossing.fault(problem.calculus.graph)):
-        yield Answer(Verdict.UNDECIDED, "Ambiguous question", fault)
+        yield Answer(Verdict.UNDECIDED, AMBIGUOUS, fault)
 
 
 def _named_criteria(attempt: SolverAttempt) -> Reports:
@@ -141,6 +143,16 @@ def _reduction(attempt: SolverAttempt) -> Reports:
     if crossing := attempt.problem.crossing:
         attempt.reached_the_searches = not attempt.deadline.passed
         yield find_reduction(attempt.problem, crossing, attempt.derives)
+
+
+def _subtraction(attempt: SolverAttempt) -> Reports:
+    """Given the treatment's shares, the question and the total effect give each other, so they fail together too."""
+    problem = attempt.problem
+    if problem.crossing and (found := subtraction(problem.crossing)):
+        effect, seen, shares = (part.term for part in found.parts)
+        if attempt.derives(shares):
+            derivable = attempt.derives(effect) and attempt.derives(seen)
+            yield found if derivable else impossibility(problem.about(effect), attempt.deadline)
 
 
 def _slow_reduction(attempt: SolverAttempt) -> Reports:
@@ -210,6 +222,7 @@ STAGES = (
     Stage(_districts, _ANY_DATA),
     Stage(_theorems, _ANY_STUDY),
     Stage(_reduction, _ANY_STUDY, needs_extension=True),
+    Stage(_subtraction, _ANY_DATA | {AMONG_TREATED}, needs_extension=True),
     Stage(_gluing, _ANY_DATA),
     Stage(_propensities, _ANY_DATA, needs_extension=True),
     Stage(_quick_searches, _ANY_DATA),

@@ -24,15 +24,25 @@ SMALLEST_PROBABILITY = 1e-4
 
 def refutes(study: Study, one: Model, other: Model) -> bool:
     """Both fit the diagram, they agree on every cell of every dataset, and they differ on the question."""
-    if not (fits(one, study.diagram) and fits(other, study.diagram)):
-        return False
-    if any(one.levels[name] != other.levels[name] for name in study.diagram.order):
+    if not _both_fit(study.diagram, one, other):
         return False
     coins = _coins(one, other)
     question = _without(Term.asked(study.query), coins)
     gap = distance(one.probability(question), other.probability(question))
-    if not gap * prod(coins[name] for name in study.query.outcomes if name in coins) >= SMALLEST_GAP:
-        return False
+    apart = gap * prod(coins[name] for name in study.query.outcomes if name in coins) >= SMALLEST_GAP
+    return apart and _same_cells(study, one, other, coins)
+
+
+def give_same_data(study: Study, one: Model, other: Model) -> bool:
+    """Both fit the diagram, and they agree on every cell of every dataset."""
+    return _both_fit(study.diagram, one, other) and _same_cells(study, one, other, _coins(one, other))
+
+
+def _both_fit(diagram: Diagram, one: Model, other: Model) -> bool:
+    return fits(one, diagram) and fits(other, diagram) and all(one.levels[n] == other.levels[n] for n in diagram.order)
+
+
+def _same_cells(study: Study, one: Model, other: Model, coins: Collection[str]) -> bool:
     for term in data_terms(study, coins):
         first, second = (model.probability(_without(term, coins)) for model in (one, other))
         if not np.abs(first.values / second.along(first.names) - 1).max() < SAME:

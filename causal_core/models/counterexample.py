@@ -9,13 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from causal_core.errors import NotCoveredError
 from causal_core.formula.tree import Term
 from causal_core.limits import Deadline
-from causal_core.models.checking import data_terms, refutes
+from causal_core.models.checking import data_terms, give_same_data, refutes
 from causal_core.models.estimators import true_effect
 from causal_core.models.fitting import PairFit
 from causal_core.models.model import Mechanism, Model, build_model, hidden_causes
 from causal_core.models.obstruction import Settled, obstructions, with_causal_path
+from causal_core.models.witness import witness_worlds
+from causal_core.separation.mediation import witnesses
 from causal_core.study import Study
 from causal_core.tables import Array, TooWideError
 
@@ -38,13 +41,15 @@ class Counterexample:
 
 def find_counterexample(study: Study, deadline: Deadline, settled: Settled | None = None) -> Counterexample | None:
     """A counterexample that has been checked on the study itself, or None if none is found in time."""
+    if witnesses(study.diagram, study.query):
+        return _of_witness(study)
     visits: Counter[Study] = Counter()
     rng, idle = np.random.default_rng(0), 0
     for obstruction in obstructions(study, deadline, settled):
         visits[obstruction] += 1
         idle += 1
         if visits[obstruction] <= _MOST_VISITS:
-            with suppress(TooWideError):
+            with suppress(TooWideError, NotCoveredError):
                 template = build_model(obstruction.diagram, _levels(obstruction, visits[obstruction], rng), np.ones)
                 problem, idle = PairFit(template, obstruction.datasets.values(), Term.asked(obstruction.query)), 0
                 for gap, floor in _AIMS:
@@ -52,6 +57,15 @@ def find_counterexample(study: Study, deadline: Deadline, settled: Settled | Non
                         return Counterexample(models, obstruction, obstruction)
         if idle >= _MOST_IDLE:
             break  # Only obstructions that are worn out or too large turn up.
+    return None
+
+
+def _of_witness(study: Study) -> Counterexample | None:
+    part, pair = witness_worlds(study)
+    one, other = (_extended(model, part, study) for model in pair)
+    with suppress(TooWideError):
+        if give_same_data(study, one, other):
+            return Counterexample((one, other), part, part)
     return None
 
 
@@ -92,17 +106,19 @@ def counterexample_json(counterexample: Counterexample) -> list[list[dict[str, A
 
 def _levels(obstruction: Study, visit: int, rng: np.random.Generator) -> dict[str, int]:
     """Two levels nearly always suffice. But a proxy can give a binary variable away, so later visits try more."""
-    if obstruction.query.among_treated and (visit > 1 or _has_trial(obstruction)) and visit % 4 != 3:
-        return dict.fromkeys(obstruction.query.do, 3)  # With two levels, a trial gives the answer by subtraction.
+    query = obstruction.query
+    if query.among_treated and not query.binary and (visit > 1 or _has_trial(obstruction)) and visit % 4 != 3:
+        return dict.fromkeys(query.do, 3)  # With two levels, a trial gives the answer by subtraction.
+    two = query.do if query.binary else ()
     data, linked = obstruction.datasets.values(), obstruction.diagram.linked
-    partial = {name for dataset in data for name in dataset.missing if name in linked} - {*obstruction.query.outcomes}
+    partial = {name for dataset in data for name in dataset.missing if name in linked} - {*query.outcomes, *two}
     if partial and visit % 2 == 0:
         return dict.fromkeys(partial, 3)  # The outcome is a proxy for a confounder that is sometimes missing.
     if visit < 3 or visit % 4 == 1:
         return {}
     names = (*obstruction.diagram.variables, *hidden_causes(obstruction.diagram).values())
     roomy = rng.permutation(len(names))[: rng.integers(1, 4)]
-    return {names[v]: 3 for v in roomy}
+    return {names[v]: 3 for v in roomy if names[v] not in two}
 
 
 def _has_trial(study: Study) -> bool:

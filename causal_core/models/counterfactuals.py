@@ -20,7 +20,6 @@ from causal_core.formula.tree import Term, starred
 from causal_core.models.estimators import true_effect
 from causal_core.models.model import Mechanism, Model
 from causal_core.models.structural import StructuralModel, all_levels
-from causal_core.separation.mediation import witnesses
 from causal_core.tables import Array
 
 
@@ -49,19 +48,23 @@ def responses(model: StructuralModel, query: Query) -> Responses:
 
 def true_answer(model: StructuralModel, query: Query) -> float:
     """The one number that stands for a question of any kind. One that has no one meaning raises `NotCoveredError`."""
-    diagram = model.diagram
-    if query.extensions and (fault := Crossing.of(Calculus(diagram), query).fault(diagram.graph)):
-        raise NotCoveredError(fault)
-    return natural_effect(model, query) if witnesses(diagram, query) else true_effect(model.compiled, query)
+    if query.extensions:
+        crossing = Crossing.of(Calculus(model.diagram), query)
+        if fault := crossing.fault(model.diagram.graph):
+            raise NotCoveredError(fault)
+        if crossing.witnesses and not crossing.responding:
+            return effect_across_worlds(model, query)
+    return true_effect(model.compiled, query)
 
 
-def natural_effect(model: StructuralModel, query: Query) -> float:
-    """The natural direct or indirect effect. Unlike the tables, the functions give it despite a recanting witness."""
+def effect_across_worlds(model: StructuralModel, query: Query) -> float:
+    """A natural effect, or one on the treated. Unlike the tables, the functions give it despite a recanting witness."""
 
     def chance(arm: Mapping[str, int]) -> float:
         level, baseline = ({name: arm[axis(name)] for name in query.do} for axis in (str, starred))
         seen = dict.fromkeys((*query.given, *query.selected), 1)
-        return float(paired_outcomes(model, query.outcomes, baseline, level, seen, query.mediators)[:, 1].sum())
+        first, seen = ({}, seen | baseline) if query.among_treated else (baseline, seen)
+        return float(paired_outcomes(model, query.outcomes, first, level, seen, query.mediators)[:, 1].sum())
 
     one, other = arms(query)
     return chance(one) - chance(other)

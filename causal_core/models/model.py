@@ -64,21 +64,21 @@ class Model:
         if not term.is_counterfactual:
             return self, term
         mechanisms, stars = self.in_population(term.population), tuple(map(starred, term.do))
-        copies = [Mechanism(starred(x), mechanisms[x].parents, mechanisms[x].table) for x in term.do]
-        if term.among_treated:
-            return Model((*mechanisms.values(), *copies)), Term(
-                term.outcomes, term.do, (*stars, *term.given), term.selected
-            )
         graph = Graph.build(mechanisms, [(parent, m.node) for m in mechanisms.values() for parent in m.parents], ())
-        direct, indirect = sides(graph, *map(graph.set_of, (term.do, term.mediators, term.outcomes)))
+        asked = (*term.outcomes, *term.given, *term.selected)
+        direct, indirect = sides(graph, *map(graph.set_of, (term.do, term.mediators, asked)))
         if direct & indirect & neighbours(graph.children, graph.set_of(term.do)):
             raise NotCoveredError("With a recanting witness, the effect depends on more than the model’s tables.")
-        for node in graph.names_of(indirect):
-            parents = tuple(starred(parent) if parent in term.do else parent for parent in mechanisms[node].parents)
-            mechanisms[node] = Mechanism(node, parents, mechanisms[node].table)
-        return Model((*mechanisms.values(), *copies)), Term(
-            term.outcomes, (*term.do, *stars), term.given, term.selected
-        )
+
+        def at_baseline(node: str) -> Mechanism:
+            name, *parents = (starred(n) if n in term.do else n for n in (node, *mechanisms[node].parents))
+            return Mechanism(name, tuple(parents), mechanisms[node].table)
+
+        behind = {node: at_baseline(node) for node in graph.names_of(indirect)}
+        model = Model((*(mechanisms | behind).values(), *map(at_baseline, term.do)))
+        if term.among_treated:
+            return model, Term(term.outcomes, term.do, (*stars, *term.given), term.selected)
+        return model, Term(term.outcomes, (*term.do, *stars), term.given, term.selected)
 
     def probability(self, term: Term) -> Table:
         """The term at every level of its outcomes, actions and conditions."""

@@ -10,6 +10,8 @@ from itertools import compress, filterfalse
 from msgspec import Struct
 
 from causal_core.answer import Answer, Verdict
+from causal_core.calculus.crossing import Crossing
+from causal_core.calculus.terms import Calculus
 from causal_core.diagram import Diagram, Link
 from causal_core.formula.tree import Formula, Term, terms
 from causal_core.graph import NodeSet, earlier_than, members
@@ -18,7 +20,6 @@ from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.listing import Pace, last
 from causal_core.planning.oracle import verdicts
 from causal_core.readable import Readable
-from causal_core.separation.mediation import witnesses
 from causal_core.study import Study
 from causal_core.timeline import Timeline
 
@@ -156,7 +157,7 @@ def _breaks(link: Link, answer: Answer, study: Study) -> bool:
     doubted = with_link(study, link)
     if answer.formula is None or replay(doubted, answer):
         return False
-    if witnesses(doubted.diagram, doubted.query):
+    if study.query.extensions and Crossing.of(Calculus(doubted.diagram), study.query).torn:
         return True
-    probability = random_model(doubted.diagram).probability
+    probability = random_model(doubted.diagram, ternary=0 if study.query.binary else 2).probability
     return distance(evaluate(answer.formula, probability), probability(Term.asked(study.query))) > _SAME

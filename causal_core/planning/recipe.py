@@ -9,7 +9,19 @@ from msgspec import Struct
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Names
 from causal_core.formula.contrasts import NAMES, arms
-from causal_core.formula.tree import Baseline, Formula, Sum, Term, factors_of, free_variables, starred, terms, unstarred
+from causal_core.formula.tree import (
+    Baseline,
+    Formula,
+    Ratio,
+    Subtraction,
+    Sum,
+    Term,
+    factors_of,
+    free_variables,
+    starred,
+    terms,
+    unstarred,
+)
 from causal_core.planning.weights import weight_models
 from causal_core.readable import Readable
 from causal_core.study import Study
@@ -72,8 +84,14 @@ def recipe(formula: Formula, query: Study | Query, dataset_names: Names, vocabul
 def _at_two_levels(formula: Formula, query: Query, vocabulary: Vocabulary) -> Iterator[str]:
     treatments = tuple(map(vocabulary.label, query.do))
     x, stars = listed(treatments), listed(f"{name}*" for name in treatments)
-    factors = factors_of(formula.body if isinstance(formula, Sum) else formula)
-    if starred_parts := [part for factor in factors if isinstance(factor, Baseline) for part in terms(factor)]:
+    chain = formula.top if isinstance(formula, Ratio) else formula
+    factors = factors_of(chain.body if isinstance(chain, Sum) else chain)
+    if isinstance(formula, Subtraction):
+        yield (
+            f"Where {x} and {stars} differ, combine these as the formula says, with {stars} at the level that was in "
+            f"fact taken. Where they are the same, the result is the observed outcome at that level of {x}."
+        )
+    elif starred_parts := [part for factor in factors if isinstance(factor, Baseline) for part in terms(factor)]:
         meaning = "that the mediators respond to" if query.mediators else "that was in fact taken"
         parts = listed(vocabulary.shown(dict.fromkeys(name for part in starred_parts for name in part.outcomes)))
         yield f"Combine these as the formula says. For {parts}, put {x} at {stars}, the level {meaning}."

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from math import inf
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from causal_core.calculus.crossing import fault_of
 from causal_core.data import Dataset
 from causal_core.diagram import Names
-from causal_core.formula.tree import Formula
+from causal_core.formula.tree import Formula, Subtraction
 from causal_core.limits import DEFAULT_BUDGET, MAX_DATASETS, Budget, Deadline
 from causal_core.listing import last
 from causal_core.planning.changes import Change, beside, changed, sentence
@@ -23,6 +24,9 @@ from causal_core.readable import Readable
 from causal_core.study import COUNTERFACTUAL, Study
 from causal_core.vocabulary import PLAIN, Vocabulary
 
+TWO_LEVELS, ANY_LEVELS = "If the treatment has two levels", "If it may have more"
+
+_BINARY_SHARE = 1 / 3
 _WIDEST_EXHAUSTIVE = 12
 """Up to this many variables, what the quick pass leaves in doubt is worth a second pass with exhaustive searches."""
 
@@ -50,22 +54,26 @@ class Remedies(Readable, Struct, frozen=True):
 
     That is weaker than a verdict of impossible, which rules out a formula of any kind. No plan is sought until the
     data in hand are `found_short`.
+
+    Among the treated, the plans `if_binary` work by subtraction, and so only for a treatment with two levels.
     """
 
     plans: tuple[Plan, ...] = ()
     proved: bool = False
     found_short: bool = True
+    if_binary: tuple[Plan, ...] = ()
+    fault: str = ""
+    """Why the question itself must change before any data can help."""
 
     @property
     def best_of_each_kind(self) -> tuple[Plan, ...]:
-        best: dict[Kind, Plan] = {}
-        for plan in self.plans:
-            best.setdefault(plan.kind, plan)
-        return tuple(best.values())
+        return _best_of_each_kind(self.plans)
 
     @property
     def standing(self) -> str:
         """How far the first plan, or the lack of one, can be trusted."""
+        if self.fault:
+            return f"No data can help yet. {self.fault}"
         if self.plans and self.proved:
             return "The first plan is the cheapest: with any cheaper change, do-calculus gives no formula."
         if self.plans:
@@ -78,8 +86,11 @@ class Remedies(Readable, Struct, frozen=True):
 
     def __str__(self) -> str:
         names = tuple(f"Dataset {n}" for n in range(1, MAX_DATASETS + 1))
-        lines = (f"Cost {amount(plan.cost)}: {plan.sentence(names)}" for plan in self.best_of_each_kind)
-        return "\n".join((*lines, self.standing))
+        binary, lines = (
+            [f"Cost {amount(plan.cost)}: {plan.sentence(names)}" for plan in plans]
+            for plans in (self.if_binary, self.best_of_each_kind)
+        )
+        return "\n".join((*([f"{TWO_LEVELS}:", *binary, f"{ANY_LEVELS}:"] if binary else ()), *lines, self.standing))
 
 
 def remedies(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET) -> Remedies:
@@ -91,6 +102,9 @@ def seeking_remedies(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = 
     study.require_question(*COUNTERFACTUAL)
     deadline = budget.start()
     yield Remedies(found_short=False)
+    if fault := fault_of(study.diagram, study.query):
+        yield Remedies(proved=True, found_short=False, fault=fault)
+        return
     with suppress(TimeoutError):
         formula = formula_in_hand(study, deadline)
         if formula is not None and formula is not False:
@@ -106,7 +120,28 @@ def seeking_after_refutation(study: Study, costs: Costs, budget: Budget) -> Iter
 
 
 def _seeking(study: Study, costs: Costs, deadline: Deadline, *, refuted: bool) -> Iterator[Remedies]:
-    yield (latest := Remedies())
+    binary: tuple[Plan, ...] = ()
+    yield Remedies()
+    for binary in _by_subtraction(study, costs, deadline.within(_BINARY_SHARE * deadline.remaining)):
+        yield Remedies(if_binary=binary)
+    for found in _passes(study, costs, deadline, refuted=refuted):
+        yield structs.replace(found, if_binary=binary)
+
+
+def _by_subtraction(study: Study, costs: Costs, deadline: Deadline) -> Iterator[tuple[Plan, ...]]:
+    if not study.query.among_treated or len(study.query.do) != 1:
+        return
+    study = study.with_binary_treatment
+    with suppress(TimeoutError):
+        if (formula := verified_formula(study, deadline)) is not None:
+            yield (Plan(Kind.MEASURE, 0.0, (), study.data, formula),)
+            return
+        for found in _passes(study, costs, deadline, refuted=False):
+            yield _best_of_each_kind(plan for plan in found.plans if isinstance(plan.formula, Subtraction))
+
+
+def _passes(study: Study, costs: Costs, deadline: Deadline, *, refuted: bool) -> Iterator[Remedies]:
+    latest = Remedies()
     for thorough in (False, True) if len(relevant_variables(study)) <= _WIDEST_EXHAUSTIVE else (False,):
         oracle = Oracle(study.diagram, deadline, thorough=thorough)
         for now in _improving(latest.plans, study, costs, oracle, refuted):
@@ -134,6 +169,13 @@ def _improving(
                 plans = _shortlist([*plans, Plan(kind, cost, changes, data, formula)])
         search.listed = [(plan.kind, plan.cost) for plan in plans]
         yield Remedies(plans, search.proved and unverified >= (plans[0].cost if plans else inf))
+
+
+def _best_of_each_kind(plans: Iterable[Plan]) -> tuple[Plan, ...]:
+    best: dict[Kind, Plan] = {}
+    for plan in plans:
+        best.setdefault(plan.kind, plan)
+    return tuple(best.values())
 
 
 def _shortlist(plans: list[Plan]) -> tuple[Plan, ...]:

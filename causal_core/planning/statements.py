@@ -76,7 +76,7 @@ def _sentence(node: str, kind: str, ends: Sequence[str], study: Study, vocabular
 
 
 def caveats(found: Assumptions, study: Study) -> Iterator[str]:
-    if study.query.among_treated and found.links(Verdict.IMPOSSIBLE):
+    if study.query.among_treated and not study.query.binary and found.links(Verdict.IMPOSSIBLE):
         yield "Where nothing works, subtraction from the total effect may still, if the treatment has only two levels."
     if found.unexamined:
         yield f"{found.unexamined:,} more absent links were not tried in the time."

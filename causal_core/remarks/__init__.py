@@ -16,6 +16,7 @@ SOURCES: tuple[Callable[[Subject], Iterable[Remark]], ...] = (
     flags.idle_s_nodes,
     counterfactuals.latent_question,
     counterfactuals.two_levels,
+    counterfactuals.responding_conditions,
     missing.missing_values,
     counterfactuals.untestable,
     asides.odds_ratio_note,

@@ -8,6 +8,7 @@ from causal_core.answer import Verdict
 from causal_core.data import Query
 from causal_core.description import asked_latents
 from causal_core.diagram import Names
+from causal_core.formula.tree import Term
 from causal_core.identify.refutation.theorems import RECANTING_DISTRICT
 from causal_core.remarks.remark import Remark, Subject
 from causal_core.study import Study
@@ -16,7 +17,7 @@ from causal_core.words import few, listed
 
 def untestable(subject: Subject) -> Iterator[Remark]:
     query = subject.study.query
-    if not query.extensions or subject.answer is None or subject.answer.formula is None:
+    if not query.extensions or subject.answer is None or subject.answer.best.formula is None:
         return
     shown = subject.document.vocabulary.shown
     x, y, m = few(shown(query.do)), few(shown(query.outcomes)), few(shown(query.mediators))
@@ -43,19 +44,40 @@ def two_levels(subject: Subject) -> Iterator[Remark]:
             "two-levels",
             f"If {x} has only two levels, more data could answer it.",
             f"It follows by subtraction from the total effect and a survey of {x} and {y}.",
-            "Ask for the total effect to see its plans.",
+            "The plans are under Design.",
+        )
+
+
+def responding_conditions(subject: Subject) -> Iterator[Remark]:
+    study, shown = subject.study, subject.document.vocabulary.shown
+    if subject.answer and subject.answer.formula is not None and (names := Term.of(study).responding):
+        yield Remark(
+            "responding",
+            f"The treatment affects {few(shown(names))}, so the two arms aren’t the same people.",
+            "Each arm is those who would be at that level under its own treatment, whatever they were in fact.",
+            "For an effect within one group of people, ask within levels of what comes before the treatment.",
+            nodes=names,
         )
 
 
 def witness_worlds(query: Query, witness: str) -> Names:
-    """Two worlds that no experiment tells apart, though they differ on a natural effect."""
-    x, y, m = listed(query.do), listed(query.outcomes, "or"), listed(query.mediators, "or")
+    """Two worlds that no experiment tells apart, though they differ on the question."""
+    y, m = listed(query.outcomes, "or"), listed(query.mediators, "or")
+    if query.among_treated:
+        passing = f"both to {y} and to the later treatment"
+        ending = f"Then {y} always equals the later treatment that was taken in world A, and never in world B."
+    elif query.outcomes[1:]:
+        passing = f"both through {m} and around, and the outcomes show whether the two copies agree"
+        ending = "Then they always agree in world A, and never in world B."
+    else:
+        passing = f"both through {m} and around, and {y} is 1 where the two copies agree"
+        ending = f"Then {y} is always 1 in world A, and never in world B."
     return (
-        f"In both worlds {witness} is 1 for half of the units, whatever {x} is. Its value is passed on unchanged, "
-        f"both through {m} and around, and {y} is 1 where the two copies agree.",
-        f"In world A each unit keeps its own {witness} when {x} changes. In world B every unit’s {witness} flips.",
-        f"No study sees one unit under two levels of {x}, so the worlds give the same data. But the question takes one "
-        f"copy from each level. Then {y} is always 1 in world A, and never in world B.",
+        f"In both worlds {witness} is 1 for half of the units, whatever the treatment. Its value is passed on "
+        f"unchanged, {passing}.",
+        f"In world A each unit keeps its own {witness} when the treatment changes. In world B every unit’s flips.",
+        "No study sees one unit under two levels of the treatment, so the worlds give the same data. But the question "
+        f"takes one copy from each level. {ending}",
     )
 
 

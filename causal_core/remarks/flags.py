@@ -54,10 +54,10 @@ def _idle(node: str, fault: str, advice: str) -> Remark:
 def assumed_data(subject: Subject) -> Iterator[Remark]:
     """The user has described a study of the question, yet the answer comes from data that they never claimed."""
     cards, query = subject.document.cards, subject.study.query
-    if subject.answer is None or subject.answer.formula is None:
+    if subject.answer is None or subject.answer.best.formula is None:
         return
     if any(card.enabled and not card.assumed and {*query.outcomes, *query.do} <= set(card.covered) for card in cards):
-        for index in {term.data for term in terms(subject.answer.formula)}:
+        for index in {term.data for term in terms(subject.answer.best.formula)}:
             if index is not None and cards[index].assumed:
                 headline = f"This answer leans on “{cards[index].name}”, which you haven’t described."
                 detail = "It stands for every variable, observed in the target population."

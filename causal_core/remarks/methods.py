@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec import Struct
 
 from causal_core.answer import Verdict
-from causal_core.formula.tree import terms
+from causal_core.formula.tree import Term, terms
 from causal_core.readable import Readable
 from causal_core.remarks import references
 from causal_core.remarks.missing import mechanisms
@@ -65,7 +65,8 @@ def _aim(subject: Subject) -> Iterator[Sentence]:
         aim = f"the {'joint' if query.do[1:] else 'total'} causal {effect}"
     if query.do and query.among_treated:
         aim, works = f"{aim} among the {query.effect}", [*works, references.ON_THE_TREATED]
-    within = f", within levels of {_all(subject, query.given)}," if query.given else ""
+    set_too = " under the treatment that is set" * bool(Term.of(subject.study).responding)
+    within = f", within levels of {_all(subject, query.given)}{set_too}," if query.given else ""
     among = f"among those selected by {_all(subject, query.selected)}" if query.selected else "in the target population"
     yield Sentence(f"We set out to estimate {aim}{within} {among}", tuple(works))
 
@@ -81,13 +82,7 @@ def _diagram(subject: Subject) -> Iterator[Sentence]:
 def _identification(subject: Subject) -> Iterator[Sentence]:
     quantity = "effect" if subject.study.query.do else "distribution"
     if (used := _usage(subject)) is None:
-        if subject.answer and subject.answer.if_binary is Verdict.DERIVABLE:
-            yield Sentence(
-                "Under this graph, the effect is identified from our data provided that the treatment is binary, by "
-                "subtracting the observed outcomes from those under intervention",
-                (references.ON_THE_TREATED,),
-            )
-        elif subject.answer and subject.answer.verdict is Verdict.IMPOSSIBLE and not subject.answer.if_binary:
+        if subject.answer and subject.answer.verdict is Verdict.IMPOSSIBLE and not subject.answer.if_binary:
             yield Sentence(
                 f"Under this graph, the {quantity} is not identifiable from our data", (references.DATA_FUSION,)
             )
@@ -103,7 +98,16 @@ def _identification(subject: Subject) -> Iterator[Sentence]:
 
 def _technique(subject: Subject, used: Usage) -> tuple[str, Work]:
     covariates, mediators = _all(subject, used.covariates), _all(subject, used.mediators)
-    method = subject.answer.method if subject.answer else ""
+    method = subject.answer.best.method if subject.answer else ""
+    if method == "Subtraction":
+        using = f", using {_all(subject, (*used.covariates, *used.mediators))}" * bool(
+            used.covariates or used.mediators
+        )
+        return (
+            f"provided that the treatment is binary, by subtracting the observed outcomes from those under "
+            f"intervention{using}",
+            references.ON_THE_TREATED,
+        )
     if not used.covariates and not used.mediators:
         return "without adjustment", references.DO_CALCULUS
     if method == "The g-formula":
@@ -206,7 +210,7 @@ def _missing_values(subject: Subject) -> Iterator[Sentence]:
         }[found.kind]
         values = few(subject.document.vocabulary.shown(subject.study.data[index].missing))
         yield Sentence(f"Values of {values} are assumed {how}", (references.MISSING_DATA,))
-    formula = subject.answer.formula if subject.answer else None
+    formula = subject.answer.best.formula if subject.answer else None
     samples = {(term.data, frozenset(term.selected)) for term in terms(formula)} if formula is not None else set()
     if len(samples) > len(datasets):
         yield Sentence("We use incomplete rows too, in each model whose variables they have")
@@ -228,7 +232,7 @@ def _software(subject: Subject) -> Iterator[Sentence]:
 
 
 def _usage(subject: Subject) -> Usage | None:
-    formula = subject.answer.formula if subject.answer else None
+    formula = subject.answer.best.formula if subject.answer else None
     return None if formula is None else usage(formula, subject.study)
 
 

@@ -36,8 +36,9 @@ def for_binary(answer: Answer) -> Remark | None:
     if answer.if_binary is None:
         return None
     headline = f"{'Can be answered' if answer.if_binary is Verdict.DERIVABLE else 'Undecided'} for a binary treatment"
-    otherwise = "With three or more levels, it can’t be answered from these data without further assumptions."
-    return Remark("binary", headline, otherwise)
+    proved = answer.verdict is Verdict.IMPOSSIBLE
+    otherwise = "it can’t be answered from these data" if proved else "it is undecided"
+    return Remark("binary", headline, f"With three or more levels, {otherwise}.")
 
 
 def why_not(subject: Subject) -> list[Remark] | None:

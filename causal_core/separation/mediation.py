@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias
 
+from causal_core.calculus.crossing import Crossing
+from causal_core.calculus.terms import Calculus
 from causal_core.data import Query
 from causal_core.diagram import Diagram, Link, Names
 from causal_core.graph import NodeSet, members
@@ -32,9 +34,8 @@ def causal_sides(diagram: Diagram, query: Query) -> dict[Link, Side]:
 
 
 def witnesses(diagram: Diagram, query: Query) -> Names:
-    """The treatment's children that are on paths of both kinds (Avin, Shpitser and Pearl, 2005)."""
-    shared = (link for link, side in causal_sides(diagram, query).items() if side == "both")
-    return tuple(dict.fromkeys(link.head for link in shared if link.tail in query.do))
+    """The treatment's children that are needed under both its levels (Avin, Shpitser and Pearl, 2005)."""
+    return diagram.graph.names_of(Crossing.of(Calculus(diagram), query).witnesses) if query.extensions else ()
 
 
 def possible_mediators(diagram: Diagram, query: Query) -> Names:

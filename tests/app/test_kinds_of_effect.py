@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from statistics import fmean
 from typing import get_args
 
 import pytest
@@ -20,7 +21,7 @@ from causal_core.diagram import Link
 from causal_core.formats.export import caveat, export
 from causal_core.formats.line_words import EVERYTHING
 from causal_core.formats.lines import to_lines
-from causal_core.models.counterfactuals import natural_effect
+from causal_core.models.counterfactuals import effect_across_worlds
 from causal_core.models.estimators import estimators_for, true_effect
 from causal_core.models.strengths import chosen_strengths, structural_model
 from causal_core.planning.assumptions import assumptions
@@ -43,6 +44,14 @@ def mediated(effect):
 
 
 WITNESSED = ToggleRole("mediator", "L").apply(asking("X -> L -> M -> Y; L -> Y; X -> Y", "direct"))
+SURVEY = "X -> Y; X <-> Y; dataset: Survey; measured: X, Y"
+SUBTRACTED = asking(f"{SURVEY}; dataset: Trial; randomised: X; measured: Y", "treated")
+UNUSUAL = {
+    "subtraction": SUBTRACTED,
+    "later condition": asking("C -> X -> Y -> W; C -> Y; C -> W; given: W", "treated"),
+    "ambiguous": parse("X -> W -> M -> Y; X -> Y; treatment: X; outcome: Y; mediators: M; given: W"),
+    "chained witness": parse("X -> L -> W -> Y; L -> Y; treatment: X, W; outcome: Y; effect: on the treated"),
+}
 
 
 def drawn(document, **view_state):
@@ -86,8 +95,14 @@ def test_text_that_is_no_one_kind_of_effect_is_refused(lines, message):
 
 @pytest.mark.parametrize(
     "document",
-    [mediated("indirect"), mediated("untreated"), WITNESSED, asking("X -> M -> Y; X -> Y; M <-> Y", "direct")],
-    ids=["indirect", "untreated", "witness", "district"],
+    [
+        mediated("indirect"),
+        mediated("untreated"),
+        WITNESSED,
+        asking("X -> M -> Y; X -> Y; M <-> Y", "direct"),
+        *UNUSUAL.values(),
+    ],
+    ids=["indirect", "untreated", "witness", "district", *UNUSUAL],
 )
 def test_every_part_of_the_page_takes_the_question(document):
     states = [{"OpenTab": {"tab": tab}, "TwoWorlds": {"shown": True}} for tab in ("paths", "why", "implications")]
@@ -107,16 +122,38 @@ def test_what_knows_only_total_effects_declines():
 
 
 def test_a_no_among_the_treated_says_what_two_levels_would_change():
-    survey = "X -> Y; X <-> Y; dataset: Survey; measured: X, Y"
-    assert "more data could answer it" in drawn(asking(survey, "treated"))["verdict"]
-    with_trial = asking(f"{survey}; dataset: Trial; randomised: X; measured: Y", "treated")
+    assert "more data could answer it" in drawn(asking(SURVEY, "treated"))["verdict"]
+    with_trial = SUBTRACTED
     verdict = drawn(with_trial)["verdict"]
     assert "Can be answered for a binary treatment" in verdict
     assert "Can’t be answered" not in verdict
-    assert "identified from our data provided that the treatment is binary" in str(methods_paragraph(with_trial))
+    assert "provided that the treatment is binary" in str(methods_paragraph(with_trial))
     why = drawn(with_trial, OpenTab={"tab": "why"}, TwoWorlds={"shown": True})["tabs"]
-    assert why.index("by subtraction") < why.index("give X three levels")
+    assert why.index("Subtract those who took the level") < why.index("give X three levels")
     assert mark_verdict(ExerciseProblem.of(as_exercise(with_trial, "recoverable")), Attempt(yes=True)).right is None
+
+
+def test_subtraction_has_numbers_that_equal_the_truth():
+    estimators = estimators_for(SUBTRACTED, solve(SUBTRACTED).best.formula)
+    derived = estimates(SUBTRACTED.study, chosen_strengths(SUBTRACTED), estimators, (4_000, 4_000)).rows[-1]
+    assert (derived.estimator.kind, derived.unbiased) == ("derived", True)
+    assert fmean(derived.spread.estimates) == pytest.approx(derived.value, abs=0.01)
+    assert 'data-estimate="derived"' in drawn(SUBTRACTED, OpenTab={"tab": "numbers"})["tabs"]
+
+
+def test_plans_among_the_treated_offer_a_trial_for_two_levels():
+    document = asking(SURVEY, "treated")
+    found = remedies(document.study)
+    assert (found.plans, found.if_binary[0].data[-1].do) == ((), ("X",))
+    assert solve(replace(document.study, data=found.if_binary[0].data)).if_binary is Verdict.DERIVABLE
+    assert "If the treatment has two levels" in drawn(document, OpenTab={"tab": "design"})["tabs"]
+    assert not remedies(SUBTRACTED.study).if_binary[0].changes
+
+
+def test_a_later_condition_is_said_to_be_under_the_treatment():
+    document = UNUSUAL["later condition"]
+    assert "the two arms aren’t the same people" in drawn(document)["verdict"]
+    assert "levels of W under the treatment that is set" in str(methods_paragraph(document))
 
 
 @pytest.mark.parametrize(
@@ -147,7 +184,7 @@ def test_numbers_give_each_effect_and_the_parts_add_up():
     assert truths["direct"] + truths["indirect"] == pytest.approx(truths["total"])
     assert min(truths["treated"], truths["untreated"]) < truths["total"] < max(truths["treated"], truths["untreated"])
     model, query = structural_model(mediated("direct")), mediated("direct").query
-    assert natural_effect(model, query) == pytest.approx(true_effect(model.compiled, query))
+    assert effect_across_worlds(model, query) == pytest.approx(true_effect(model.compiled, query))
 
 
 def test_a_plan_measures_what_confounds_the_mediator_and_the_outcome():
@@ -196,3 +233,4 @@ def test_a_treatment_or_outcome_can_be_made_latent_in_text(name, data):
 def test_a_recanting_witness_has_two_worlds_that_list_their_units():
     why = drawn(WITNESSED, OpenTab={"tab": "why"})["tabs"]
     assert re.findall(r"<td>(\d)</td>", why) == [*"001", *"111", *"010", *"100"]
+    assert "Download both worlds" in why

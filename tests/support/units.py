@@ -6,10 +6,12 @@ from random import Random
 import numpy as np
 from msgspec import structs
 
+from causal_core.data import Dataset
 from causal_core.formula.tree import starred
 from causal_core.models.model import Mechanism, Model, causes, hidden_causes
 from causal_core.tables import Table
 from tests.support.incomplete import incomplete_studies
+from tests.support.studies import random_document
 from tests.support.varied import varied_studies
 
 
@@ -36,6 +38,19 @@ class Units:
                 self.weight = self.weight * chances[self.noise[node]]
         self.model = Model(tuple(mechanisms))
 
+    @classmethod
+    def of(cls, model):
+        """The units of a model of 0s and 1s, in which a node is 1 where its noise falls under its chance."""
+        units = cls.__new__(cls)
+        units.parents, units.levels = {m.node: m.parents for m in model.mechanisms}, model.levels
+        units.functions, units.noise, units.weight = {}, {}, 1
+        for axis, m in enumerate(model.mechanisms):
+            cuts = np.unique([0, 1, *np.ravel(m.table[..., 1])])
+            units.functions[m.node] = (cuts[1:] <= m.table[..., 1:]).astype(int)
+            units.noise[m.node] = np.arange(len(cuts) - 1).reshape(-1, *[1] * axis)
+            units.weight = units.weight * np.diff(cuts)[units.noise[m.node]]
+        return units
+
     def world(self, fixed):
         values = {}
         for node, parents in self.parents.items():
@@ -52,9 +67,11 @@ class Units:
             other = self.world(baseline)
             world = self.world(level | {name: other[name] for name in query.mediators})
             weight = self.weight
-            for name, value in (dict.fromkeys(query.selected, 1) | (baseline if query.among_treated else {})).items():
-                weight = weight * (actual[name] == value)
-            cells = [*(actual[name] for name in query.given), *(world[name] for name in query.outcomes)]
+            for name in query.selected:
+                weight = weight * (world[name] == 1)
+            for name in query.do if query.among_treated else ():
+                weight = weight * (actual[name] == baseline[name])
+            cells = [world[name] for name in (*query.given, *query.outcomes)]
             np.add.at(table[levels], tuple(np.broadcast_to(cell, self.weight.shape) for cell in cells), weight)
         return Table(names, table).normalised(query.outcomes)
 
@@ -72,3 +89,31 @@ def counterfactual_studies(seed, count, sizes=(3, 4, 5)):
             yield replace(study, query=structs.replace(query, mediators=tuple(sorted(mediators))))
         elif query.do:
             yield replace(study, query=structs.replace(query, among_treated=True))
+
+
+def entangled_studies(seed, count):
+    """Questions within levels of what the treatment affects, and among the treated for two treatments."""
+    rng = Random(seed)
+    for _ in range(count):
+        study = random_document(rng, rng.choice([4, 5]), arrows=0.5, arcs=0.1, plain=True).study
+        query, order = study.query, study.diagram.order
+        one, other = rng.sample([name for name in order if name not in query.variables], 2)
+        kinds = (
+            {"among_treated": True, "given": (one,)},
+            {"among_treated": True, "do": (*query.do, one)},
+            {"among_treated": True, "do": (*query.do, one), "given": (other,)},
+            {"mediators": (one,), "given": (other,)},
+            {"mediators": (one,), "outcomes": (*query.outcomes, other)},
+        )
+        yield replace(study, query=structs.replace(query, **rng.choice(kinds)))
+
+
+def studies_with_a_trial(seed, count):
+    """Effects on the treated from a survey and a trial, which often follow only by subtraction."""
+    rng = Random(seed)
+    for _ in range(count):
+        study = random_document(rng, rng.choice([3, 4]), arrows=0.6, arcs=0.4, plain=True).study
+        query, names = study.query, study.diagram.observed
+        given = tuple(name for name in names if name not in query.variables and rng.random() < 0.2)
+        trial = Dataset(tuple(name for name in names if name not in query.do), query.do)
+        yield replace(study, data=(*study.data, trial), query=structs.replace(query, among_treated=True, given=given))

@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> None:
         if arguments.json:
             print(json.dumps(_as_json(document, answer, seconds), ensure_ascii=False))
         elif one_a_line:
-            brief = f"{_label(document, number)}: {answer.verdict.value}. {_in_brief(document, answer)}"
+            brief = f"{_label(document, number)}: {_verdict(answer)}. {_in_brief(document, answer)}"
             print(in_order(" ".join([brief, *(f"[{remark.headline}]" for remark in remarks(document, answer))])))
         else:
             heading = [f"{_label(document, number)}:"] if document.title or len(documents) > 1 else []
@@ -65,6 +65,12 @@ def _answer(document: Document, budget: Budget, seek: Seek, with_steps: bool) ->
     return report
 
 
+def _verdict(answer: Answer) -> str:
+    if answer.binary:
+        return f"{answer.binary.verdict.value} for a binary treatment, otherwise {answer.verdict.value}"
+    return answer.verdict.value
+
+
 def _label(document: Document, number: int) -> str:
     return " ".join((document.title or str(document.extra.get("id", f"Study {number}"))).split())
 
@@ -72,19 +78,27 @@ def _label(document: Document, number: int) -> str:
 def _as_json(document: Document, answer: Answer, seconds: float) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "verdict": answer.verdict.value,
-        "formula": None if answer.formula is None else formula_json(answer.formula, document.study.data),
+        "formula": None,
         "counterexample": None,
         "seconds": round(seconds, 6),
         "method": answer.method,
         "reason": answer.reason,
         "remarks": [{"kind": each.kind, "text": str(each)} for each in remarks(document, answer)],
     }
-    if answer.if_binary:
-        fields["if_binary"] = answer.if_binary.value
+    if answer.binary:
+        fields["if_binary"] = answer.binary.verdict.value
+        fields["binary"] = {"method": answer.binary.method, "formula": None, **_derivation(document, answer.binary)}
     if answer.counterexample:
         from causal_core.models.counterexample import counterexample_json  # It brings numpy, which is slow to load.
 
         fields["counterexample"] = counterexample_json(answer.counterexample)
+    return fields | _derivation(document, answer)
+
+
+def _derivation(document: Document, answer: Answer) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    if answer.formula is not None:
+        fields["formula"] = formula_json(answer.formula, document.study.data)
     if answer.steps:
         fields["steps"] = [
             {
@@ -100,7 +114,7 @@ def _as_json(document: Document, answer: Answer, seconds: float) -> dict[str, An
 
 def _in_brief(document: Document, answer: Answer) -> str:
     if answer.formula is None:
-        return answer.reason
+        return f"{answer.reason} {_in_brief(document, answer.best)}" if answer.best.formula else answer.reason
     note = any_level_note(answer.formula, document.query.variables)
     return ". ".join(filter(None, (formula_text(document, answer.formula), note)))
 
@@ -109,30 +123,31 @@ def _in_words(document: Document, answer: Answer) -> Iterator[str]:
     headline = _HEADLINES[answer.verdict]
     if answer.if_binary:
         headline = f"{_HEADLINES[answer.if_binary]} for a binary treatment. With three or more levels it {headline}"
-    yield f"{Term.asked(document.query)} {headline}."
+    yield f"{Term.of(document.study)} {headline}."
     obstacles = [each for each in why_not(Subject(document, answer)) or () if each.kind == "obstacle"]
     if len(obstacles) > 1:
         yield f"{len(obstacles)} things stand in the way."
     yield from (f"  {each}" for each in obstacles)
     yield f"{answer.method}. {answer.reason}" if answer.verdict != Verdict.UNDECIDED else answer.reason
-    if answer.formula is not None:
-        yield f"\n    {formula_text(document, answer.formula)}"
-        if note := any_level_note(answer.formula, document.query.variables):
+    best = answer.best
+    if best.formula is not None:
+        yield f"\n    {formula_text(document, best.formula)}"
+        if note := any_level_note(best.formula, document.query.variables):
             yield f"\n{note}"
     for remark in remarks(document, answer):
         yield f"\n{'Warning' if remark.warns else 'Note'}: {remark}"
-    for number, step in enumerate(answer.steps, start=1):
+    for number, step in enumerate(best.steps, start=1):
         equation = step.term if step.rule is Rule.READ and len(document.cards) == 1 else _equation(document, step)
         yield f"\n{number:>3}. {equation}"
         yield f"     {step.rule.value}. {explain(step, document.dataset_names)}"
         if step.independence:
             yield f"     In the diagram: {step.independence}."
-    if key := key_text((side for step in answer.steps for side in (step.term, step.result)), document.vocabulary):
+    if key := key_text((side for step in best.steps for side in (step.term, step.result)), document.vocabulary):
         yield f"\n{key}"
     if answer.counterexample:
         from causal_canvas.commands.check_worlds import two_worlds  # It brings numpy too.
 
-        yield from two_worlds(answer.counterexample, document.query)
+        yield from two_worlds(answer.counterexample, document.study)
 
 
 def _equation(document: Document, step: Step) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
 from time import perf_counter
 from typing import Any
 
@@ -19,7 +20,7 @@ from causal_core.limits import Budget
 from causal_core.planning.costs import Costs, amount
 from causal_core.planning.documents import with_data
 from causal_core.planning.liftings import fewest_liftings
-from causal_core.planning.remedies import Plan, Remedies, remedies
+from causal_core.planning.remedies import ANY_LEVELS, TWO_LEVELS, Plan, Remedies, remedies
 
 
 def run(arguments: Namespace) -> None:
@@ -35,6 +36,8 @@ def run(arguments: Namespace) -> None:
         if arguments.json:
             plans = [_plan_json(plan, document) for plan in found.plans]
             fields = {"plans": plans, "proved": found.proved, "seconds": seconds}
+            if found.if_binary:
+                fields["if_binary"] = [_plan_json(plan, document) for plan in found.if_binary]
             print(json.dumps(fields | {"liftings": ways_out} if stuck else fields), flush=True)
         else:
             text = "\n  ".join([_for_people(found, document) + " There would be one:" * bool(ways_out), *ways_out])
@@ -55,14 +58,16 @@ def _for_people(found: Remedies, document: Document) -> str:
     if found.plans and not found.plans[0].changes:
         formula = _written(found.plans[0].formula, document)
         return f"The question can be answered already, so no plan is needed.\n  {formula}"
-    lines = []
-    for number, plan in enumerate(found.plans, start=1):
-        lines += [
-            f"{number}. {plan.kind.value}, at a cost of {amount(plan.cost)}",
-            f"   {plan.sentence(document.dataset_names)}",
-            f"   {_written(plan.formula, with_data(document, plan.data))}",
-        ]
-    return "\n".join([*lines, found.standing])
+    binary = [f"{TWO_LEVELS}:", *_listed(found.if_binary, document), f"\n{ANY_LEVELS}:"] if found.if_binary else []
+    return "\n".join([*binary, *_listed(found.plans, document), found.standing])
+
+
+def _listed(plans: tuple[Plan, ...], document: Document) -> Iterator[str]:
+    for number, plan in enumerate(plans, start=1):
+        if plan.changes:
+            yield f"{number}. {plan.kind.value}, at a cost of {amount(plan.cost)}"
+        yield f"   {plan.sentence(document.dataset_names)}"
+        yield f"   {_written(plan.formula, with_data(document, plan.data))}"
 
 
 def _written(formula: Formula, document: Document) -> str:

@@ -55,7 +55,7 @@ def every_link(context: Context) -> h.Node:
 
 
 def _breaking(context: Context) -> Assumptions | None:
-    return searching(context).latest if context.answer and context.answer.formula is not None else None
+    return searching(context).latest if context.formula is not None else None
 
 
 def _hung_on(document: Document, found: Assumptions) -> h.Node:

@@ -26,11 +26,13 @@ from causal_core.limits import Budget
 from causal_core.listing import End, limited, split
 from causal_core.planning.costs import LIMIT_WORDS, Costs, amount
 from causal_core.planning.documents import with_data
-from causal_core.planning.remedies import Remedies
+from causal_core.planning.remedies import ANY_LEVELS, TWO_LEVELS, Remedies
 from causal_core.planning.savings import Savings
+from causal_core.remarks.counterfactuals import witness_worlds
 from causal_core.remarks.verdicts import after_method, for_binary, why_not
 from causal_core.separation.implications import describe_independence, implied_independences
 from causal_core.separation.independence import Independence
+from causal_core.separation.mediation import witnesses
 from causal_core.words import listed
 
 _MOST_IMPLICATIONS = 40
@@ -50,17 +52,19 @@ def verdict(context: Context) -> h.Node:
     tone, headline = _VERDICTS[answer.verdict]
     obstacles = [h.li[str(each)] for each in why_not(context.subject) or ()]
     if proviso := for_binary(answer):
-        tone, headline, obstacles = "warn", f"{proviso.headline}.", [h.li[proviso.detail], h.li[answer.reason]]
+        tone, headline, obstacles = "warn", f"{proviso.headline}.", [h.li[f"{proviso.detail} {answer.reason}"]]
+    best, recanting = answer.best, witnesses(document.diagram, document.query)
     return [
         h.div({"class": f"card stack {tone}", "data-verdict": answer.verdict.value})[
             h.p(".lead")[headline],
-            answer.formula is not None
+            best.formula is not None
             and [
-                h.p[h.strong[answer.method], after_method(answer, document), " ", answer.reason],
-                _equation(answer.formula, document),
+                h.p[h.strong[best.method], after_method(best, document), " ", best.reason],
+                _equation(best.formula, document),
             ],
             obstacles and h.ul[obstacles],
-            answer.verdict is Verdict.UNDECIDED and h.p[answer.reason],
+            answer.verdict is Verdict.UNDECIDED and not proviso and h.p[answer.reason],
+            [h.p[sentence] for name in recanting[:1] for sentence in witness_worlds(document.query, name)],
         ],
         [
             h.p({"data-note": remark.kind})[h.strong["Warning. " if remark.warns else "Note. "], str(remark)]
@@ -74,18 +78,17 @@ def methods_section(context: Context) -> h.Node:
 
 
 def _equation(formula: Formula, document: Document) -> h.Node:
-    query = document.query
-    equation = h.p[typeset(Term.asked(query), document), " = ", typeset(formula, document, query.variables)]
+    asked = typeset(Term.of(document.study), document)
+    equation = h.p[asked, " = ", typeset(formula, document, document.query.variables)]
     return [equation, any_level(formula, document)]
 
 
 def analysis(context: Context) -> h.Node:
-    formula = _formula(context)
-    return None if formula is None else instructions(formula, context.document)
+    return None if context.formula is None else instructions(context.formula, context.document)
 
 
 def derivation(context: Context) -> h.Node:
-    answer = context.answer
+    answer = context.answer and context.answer.best
     return (
         None
         if answer is None or answer.formula is None
@@ -93,20 +96,18 @@ def derivation(context: Context) -> h.Node:
     )
 
 
-def _formula(context: Context) -> Formula | None:
-    return context.answer.formula if context.answer else None
-
-
 def plans(context: Context) -> h.Node:
     if context.answer is None or context.answer.formula is not None:
         return None
     document, found = context.document, plans_view.searching(context).latest or Remedies()
-    rows = [
-        (p.kind.value, p.sentence(document.dataset_names, document.vocabulary), amount(p.cost))
-        for p in found.best_of_each_kind
-    ]
+    binary, rows = (
+        [(p.kind.value, p.sentence(document.dataset_names, document.vocabulary), amount(p.cost)) for p in listing]
+        for listing in ((p for p in found.if_binary if p.changes), found.best_of_each_kind)
+    )
     ways_out = (liftings_of(context).value or ()) if found.found_short and not found.plans else ()
     return [
+        binary and [h.h3[TWO_LEVELS], table(("Plan", "Change", "Cost"), binary)],
+        bool(found.if_binary) and h.h3[ANY_LEVELS if binary else "For a treatment with more levels"],
         h.p[
             "The cheapest change of each kind that would make the question answerable. " if rows else "",
             found.standing,
@@ -122,7 +123,7 @@ def plans(context: Context) -> h.Node:
 
 
 def savings(context: Context) -> h.Node:
-    if _formula(context) is None or (found := savings_view.searching(context).latest) is None:
+    if context.formula is None or (found := savings_view.searching(context).latest) is None:
         return None
     document = context.document
     options = [option for option in found.options if option.data != document.study.data][:_MOST_SAVINGS]

@@ -32,7 +32,7 @@ def question(document: Document) -> h.Node:
         f"within levels of {listed(query.given)}" if query.given else "",
         f"among those selected by {listed(query.selected)}" if query.selected else "in the whole target population",
     ]
-    return [h.p(".lead")[" ".join(filter(None, words)), "?"], h.p[typeset(Term.asked(document.query), document)]]
+    return [h.p(".lead")[" ".join(filter(None, words)), "?"], h.p[typeset(Term.of(document.study), document)]]
 
 
 def diagram(document: Document) -> h.Node:

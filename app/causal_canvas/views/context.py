@@ -17,6 +17,7 @@ from causal_canvas.attachments import Attached
 from causal_canvas.views.state import Described, Search, Selection, ViewState, digest
 from causal_core.answer import Answer
 from causal_core.document import Document
+from causal_core.formula.tree import Formula
 from causal_core.identify.chosen import preference, preferred_answer
 from causal_core.identify.solver import solving
 from causal_core.limits import DEFAULT_BUDGET, Budget
@@ -128,6 +129,16 @@ class Context:
         """None while the solver works, and while there is no question."""
         reports = self.progress.value if self.study.has_question else ()
         return reports[-1] if reports and isinstance(reports[-1], Answer) else None
+
+    @property
+    def formula(self) -> Formula | None:
+        """The answer's, or else the one for a binary treatment."""
+        return self.answer.best.formula if self.answer else None
+
+    @property
+    def answered(self) -> Study:
+        """The study that `formula` is for."""
+        return self.answer.answered(self.study) if self.answer else self.study
 
     @property
     def subject(self) -> Subject:

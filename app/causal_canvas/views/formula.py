@@ -156,6 +156,12 @@ class _Html:
     def add(self, parts: Sequence[h.Node]) -> h.Node:
         return [parts[0], [[" +\xa0", part] for part in parts[1:]]]
 
+    def subtract(self, whole: h.Node, part: h.Node) -> h.Node:
+        return [whole, " −\xa0", part]
+
+    def where_unequal(self, body: h.Node, one: Symbol, other: Symbol) -> h.Node:
+        return [body, " ", h.span(".operand")["for\xa0", self._symbols([one]), " ≠\xa0", self._symbols([other])]]
+
     def bracket(self, inner: h.Node) -> h.Node:
         return h.span(".bracketed")[h.span(".bracket")["["], inner, h.span(".bracket")["]"]]
 

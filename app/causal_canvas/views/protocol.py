@@ -58,8 +58,7 @@ def paragraph(found: Methods) -> h.Node:
 
 
 def roles(context: Context) -> Iterable[VariableRole] | None:
-    formula = context.answer.formula if context.answer else None
-    return context.analyses.value(variable_roles, context.study, formula).value
+    return context.analyses.value(variable_roles, context.study, context.formula).value
 
 
 def role_rows(found: Iterable[VariableRole], vocabulary: Vocabulary) -> list[tuple[str, ...]]:

@@ -18,6 +18,7 @@ from causal_canvas.views.icons import icon, icon_button
 from causal_canvas.views.state import OpenDialog, OpenTab, Search
 from causal_core.answer import Answer, Verdict
 from causal_core.formula.tree import Formula, terms
+from causal_core.identify.stages import AMBIGUOUS
 from causal_core.remarks.verdicts import after_method, for_binary, why_not
 from causal_core.words import counted
 
@@ -61,14 +62,15 @@ def card(context: Context, *, bare: bool = False) -> h.Element:
         stop = button("Stop", act(Search(context.fingerprint, context.search.seconds, stopped=True)), kind="link")
         body = [h.h2["Working…"], h.div(".row.spread")[working(str(reports[-1]) if reports else "Searching"), stop]]
         return _frame("working", "", body)
-    tone, sign, headline = _look(answer)
+    (tone, sign, headline), best = _look(answer), answer.best
     return _frame(
         answer.verdict.value,
         tone,
         [
             h.div(".row.spread")[h.h2[icon(sign), headline], not bare and _own_choice(context)],
-            h.p[_sentence(context, answer)] if answer.formula is None else _method(context, answer),
-            answer.formula is not None and _formula(context, answer.formula, len(_sentence(context, answer)), bare),
+            best.formula is not None
+            and [_method(context, best), _formula(context, best.formula, len(_sentence(context, answer)), bare)],
+            answer.formula is None and h.p[_sentence(context, answer)],
             answer.if_binary is None and _obstacles(context),
             not bare and _next_steps(context, answer),
         ],
@@ -148,8 +150,10 @@ def _sentence(context: Context, answer: Answer) -> str:
 
 
 def _next_steps(context: Context, answer: Answer) -> h.Node:
-    if answer.verdict == Verdict.DERIVABLE:
+    if answer.best.verdict == Verdict.DERIVABLE:
         return None
+    if answer.method == AMBIGUOUS:
+        return None  # Neither time nor data would help.
     if answer.verdict == Verdict.IMPOSSIBLE:
         first = button("See why", act(OpenTab("why")), kind="link")
     else:

@@ -7,10 +7,13 @@ the single-world intervention graph (Richardson and Robins, 2013), and mediation
 
 from __future__ import annotations
 
+from msgspec import structs
+
 from causal_core.diagram import Diagram, Names
-from causal_core.formula.tree import Baseline, Formula, Sum, Term, factors_of, starred
+from causal_core.formula.tree import Baseline, Formula, Ratio, Subtraction, Sum, Term, factors_of, starred, summed
 from causal_core.graph import Graph
 from causal_core.separation.reach import separated
+from causal_core.steps import roles
 
 
 def parts_of_reduction(result: Formula) -> list[Formula]:
@@ -20,15 +23,22 @@ def parts_of_reduction(result: Formula) -> list[Formula]:
 
 
 def reduces(term: Term, result: Formula, diagram: Diagram) -> bool:
-    """Whether the result is a sum over a chain of conditionals, each blind to the level that it doesn't name."""
+    """Whether the result is a sum over a chain of conditionals, each blind to the level that it doesn't name.
+
+    It may be such a sum for the outcomes together with some conditions, rescaled.
+    """
+    if isinstance(result, Ratio):
+        named = (name for part in parts_of_reduction(result.top) if isinstance(part, Term) for name in part.outcomes)
+        moved = tuple(name for name in named if name in term.given)
+        others = tuple(name for name in term.given if name not in moved)
+        joint = structs.replace(term, outcomes=(*term.outcomes, *moved), given=others)
+        return result.bottom == summed(term.outcomes, result.top) and reduces(joint, result.top, diagram)
     over, body = (result.over, result.body) if isinstance(result, Sum) else ((), result)
     graph = _split(term, diagram) if term.is_counterfactual else None
     if graph is None:
         return False
     set_of, conditions = graph.set_of, (*term.given, *term.selected)
     level, baseline = set_of(term.do), set_of(map(starred, term.do))
-    if set_of(conditions) & graph.descendants(level | baseline):
-        return False
     known: Names = ()
     for factor, part in reversed([*zip(factors_of(body), parts_of_reduction(result), strict=True)]):
         if not isinstance(part, Term) or part.is_counterfactual or part.population or part.levels:
@@ -47,22 +57,40 @@ def reduces(term: Term, result: Formula, diagram: Diagram) -> bool:
     return sorted(known) == sorted((*term.outcomes, *over))
 
 
+def subtracts(term: Term, result: Formula, diagram: Diagram) -> bool:
+    """Whether the result is the subtraction for this effect on the treated, within what the treatment can't affect."""
+    if not (isinstance(result, Subtraction) and term.among_treated and term.do == (result.treatment,)):
+        return False
+    graph, outcomes, do, given, selected = diagram.graph, term.outcomes, term.do, term.given, term.selected
+    needed = (
+        Term(outcomes, do, given, selected),
+        Term(outcomes, (), do + given, selected),
+        Term(do, (), given, selected),
+    )
+    found = result.effect, result.seen, result.shares
+    return not graph.set_of(given + selected) & graph.descendants(graph.set_of(do)) and all(
+        isinstance(part, Term) and roles(part) == roles(other) for part, other in zip(found, needed, strict=True)
+    )
+
+
 def _split(term: Term, diagram: Diagram) -> Graph | None:
-    """None if one treatment causes another among the treated, or a node would have to see both levels."""
+    """None if a node would have to see both levels."""
     whole, do = diagram.graph, set(term.do)
-    arrows = [(tail, head) for tail, head in diagram.arrows if head not in do]
-    arcs = [arc for arc in diagram.arcs if do.isdisjoint(arc)]
-    if term.among_treated:
-        if any(whole.ancestors(whole.set_of([x])) & whole.set_of(do - {x}) for x in do):
-            return None
-        arrows += [(tail, starred(head)) for tail, head in diagram.arrows if head in do]
-        natural = [(starred(a) if a in do else a, starred(b) if b in do else b) for a, b in diagram.arcs]
-        return Graph.build((*diagram.order, *map(starred, term.do)), arrows, natural)
-    free = ~whole.set_of(term.do)
-    around = set(whole.names_of(whole.ancestors(whole.set_of(term.outcomes), free & ~whole.set_of(term.mediators))))
-    used = [tail for tail, head in arrows if tail in term.mediators and head in around]
-    behind = set(whole.names_of(whole.ancestors(whole.set_of(used), free)))
-    if any(tail in do and head in around & behind for tail, head in arrows):
+    free, asked = ~whole.set_of(term.do), whole.set_of((*term.outcomes, *term.given, *term.selected))
+    around = set(whole.names_of(whole.ancestors(asked, free & ~whole.set_of(term.mediators))))
+    used = [tail for tail, head in diagram.arrows if tail in term.mediators and head in around]
+    behind = set(whole.names_of(whole.ancestors(whole.set_of(term.do if term.among_treated else used), free)))
+    if any(tail in do and head in around & behind for tail, head in diagram.arrows):
         return None
-    arrows = [(starred(tail) if tail in do and head in behind else tail, head) for tail, head in arrows]
-    return Graph.build((*map(starred, term.do), *diagram.order), arrows, arcs)
+
+    def natural(name: str) -> str:
+        return starred(name) if name in do else name
+
+    # Among the treated, x* is the treatment's own value. Through mediators it is set, and has no causes.
+    arrows = [
+        (natural(tail) if head in behind else tail, natural(head))
+        for tail, head in diagram.arrows
+        if term.among_treated or head not in do
+    ]
+    arcs = [(natural(a), natural(b)) for a, b in diagram.arcs if term.among_treated or do.isdisjoint((a, b))]
+    return Graph.build((*term.do, *map(natural, diagram.order)), arrows, arcs)

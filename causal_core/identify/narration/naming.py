@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from causal_core.answer import Verdict
-from causal_core.data import Query
 from causal_core.formula.tree import Term, terms
 from causal_core.identify.narration.shortening import Derivation
 from causal_core.identify.search.chains import Chain
@@ -81,8 +79,20 @@ def _of_chain(derivation: Derivation, read: set[Term]) -> tuple[str, str] | None
     )
 
 
-def method_of_reduction(reduction: Reduction, query: Query) -> tuple[str, str]:
+def method_of_reduction(reduction: Reduction, query: Term) -> tuple[str, str]:
     parts, treatment = reduction.parts, few(query.do)
+    if reduction.kind == "subtraction":
+        return (
+            "Subtraction",
+            f"With two levels of {treatment}, the outcome if all were given one level, less the part of those who took "
+            "it anyway, leaves that of those who took the other.",
+        )
+    if query.responding:
+        return (
+            "Splitting by treatment level",
+            f"Each step depends on only one of the treatment’s two levels. Like the outcome, {few(query.responding)} "
+            "is taken as it would be under the treatment that is set.",
+        )
     at_level = any(part.term.do and not part.baseline for part in parts)
     if query.mediators:
         if not any(part.baseline for part in parts):
@@ -107,17 +117,4 @@ def method_of_reduction(reduction: Reduction, query: Query) -> tuple[str, str]:
     return (
         "Splitting by treatment level",
         "Some steps depend only on the treatment that is set, and the others only on the one that was taken.",
-    )
-
-
-def with_two_levels(query: Query, verdict: Verdict) -> str:
-    """Subtraction is no formula of the solver's, since a diagram doesn't say how many levels a treatment has."""
-    if verdict is Verdict.UNDECIDED:
-        return "With two levels, no formula was found, nor a proof that there is none."
-    y, x = ", ".join(query.outcomes), query.do[0]
-    given = "".join((*(f", {name}" for name in query.given), *(f", {name} = 1" for name in query.selected)))
-    within = f" | {given[2:]}" if given else ""
-    return (
-        "With two levels, the answer follows by subtraction: "
-        f"[P({y} | do({x}){given}) − P({y}, {x}{within})] / P({x}*{within}), for {x} other than {x}*."
     )

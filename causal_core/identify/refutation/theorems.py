@@ -103,6 +103,12 @@ def _recanting_witness(problem: Problem, _: Deadline) -> str | None:
     if crossing is None or not crossing.witnesses:
         return None
     witness, treatments = _named(problem, first_node(crossing.witnesses)), _named(problem, crossing.treatments)
+    if not crossing.mediators:
+        return (
+            f"{witness} is affected by one of {treatments}, and affects both another and the outcome. So it would be "
+            "needed as it was and as it would have been, at once. No study, not even an experiment, can show that. "
+            "Ask for the total effect, or for the effect on the treated of one treatment."
+        )
     hidden = witness in problem.calculus.diagram.latent
     return (
         f"{witness} carries the effect of {treatments} both through {_named(problem, crossing.mediators)} and around "
@@ -113,9 +119,12 @@ def _recanting_witness(problem: Problem, _: Deadline) -> str | None:
 
 
 def _recanting_district(problem: Problem, _: Deadline) -> str | None:
-    """A district that meets both levels has no formula (Shpitser and Pearl, 2009; Shpitser, 2013)."""
+    """A district that meets both levels has no formula (Shpitser and Pearl, 2009; Shpitser, 2013).
+
+    Among the treated, the proof needs a treatment with three levels.
+    """
     crossing, calculus = problem.crossing, problem.calculus
-    if crossing is None or crossing.given or crossing.treatments.bit_count() > 1:
+    if crossing is None or crossing.binary or crossing.given or crossing.treatments.bit_count() > 1:
         return None
     if coins := problem.named & calculus.indicators:
         calculus = Calculus(calculus.diagram, without=coins)

@@ -10,12 +10,15 @@ go back to the solver, so they may come from any mix of datasets.
 
 With W a back-door set this is Σ P(y | x, w) P(w | x*) for the effect on the treated. With W the mediators and their
 confounders it is the mediation formula of Pearl (2001).
+
+A condition that the treatment affects can tie the two kinds together. It then joins the outcomes, and the result is
+rescaled (Malinsky, Shpitser and Richardson, 2019).
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -33,9 +36,13 @@ class Part(NamedTuple):
 
 
 class Reduction(Struct, frozen=True):
-    """The question is the product of the `parts`, effects first, summed over all their outcomes but its own."""
+    """A "chain" is the product of the `parts`, effects first, summed over all their outcomes but the question's.
+
+    A "rescaled" one keeps the responding conditions too. The parts of a "subtraction" are those of `Subtraction`.
+    """
 
     parts: tuple[Part, ...]
+    kind: Literal["chain", "rescaled", "subtraction"] = "chain"
 
 
 def find_reduction(problem: Problem, crossing: Crossing, derivable: Callable[[Prob], bool]) -> Reduction | None:
@@ -43,9 +50,25 @@ def find_reduction(problem: Problem, crossing: Crossing, derivable: Callable[[Pr
     for kept, merged in _choices(problem, crossing):
         if (parts := tuple(_parts(problem, crossing, kept, merged))[::-1]) not in tried:
             tried.add(parts)
-            if all(derivable(part.term) for part in parts):
+            if all(_has_one_level(problem, crossing, part) and derivable(part.term) for part in parts):
                 return Reduction(parts)
+    if crossing.responding and not crossing.responding & problem.calculus.indicators:
+        joint = find_reduction(problem, crossing.joint, derivable)
+        return joint and Reduction(joint.parts, "rescaled")
     return None
+
+
+def subtraction(crossing: Crossing) -> Reduction | None:
+    """With two levels, P(y | do(x)) = P(y | x) P(x) + P(Y(x) = y | x*) P(x*). None for other questions."""
+    seen, treatment, given = crossing.diagonal, crossing.treatments, crossing.given
+    if not crossing.binary or crossing.mediators or crossing.responding or treatment.bit_count() > 1:
+        return None
+    terms = Prob(seen.outcomes, treatment, given), seen, Prob(treatment, 0, given)
+    return Reduction(tuple(Part(term, False) for term in terms), "subtraction")
+
+
+def _has_one_level(problem: Problem, crossing: Crossing, part: Part) -> bool:
+    return not (part.baseline and problem.calculus.essence(part.term).mechanisms & crossing.at_level)
 
 
 def _choices(problem: Problem, crossing: Crossing) -> Iterator[tuple[NodeSet, bool]]:
@@ -53,7 +76,8 @@ def _choices(problem: Problem, crossing: Crossing) -> Iterator[tuple[NodeSet, bo
     calculus, goal = problem.calculus, crossing.diagonal
     ancestors = calculus.causes(goal.outcomes | goal.given, goal.do)
     widest = ancestors & problem.measured & ~(goal.outcomes | goal.do | goal.given)
-    if not crossing.recanting_district(calculus, 0):
+    # A responding condition can screen off a district that ties the levels together.
+    if crossing.responding or not crossing.recanting_district(calculus, 0):
         yield 0, True
     # Among the treated, a back-door set gives the plainest formula.
     earlier = widest if crossing.mediators else widest & ~calculus.graph.descendants(crossing.treatments)
@@ -66,15 +90,19 @@ def _choices(problem: Problem, crossing: Crossing) -> Iterator[tuple[NodeSet, bo
                     if not crossing.recanting_district(calculus, kept & ~(1 << v)):
                         kept &= ~(1 << v)
                 yield kept, True
-    if not crossing.recanting_district(calculus, widest):
+    if crossing.responding:
+        yield earlier, True
+    if crossing.responding or not crossing.recanting_district(calculus, widest):
         yield widest, False
 
 
 def _parts(problem: Problem, crossing: Crossing, kept: NodeSet, merged: bool) -> Iterator[Part]:
-    """Causes first. What the treatments don't affect is one part, and `merged` joins neighbours of the same level."""
+    """Causes first. All before the treatments' effects is one part, and `merged` joins neighbours of one level."""
     calculus, diagonal = problem.calculus, crossing.diagonal
     kept |= diagonal.outcomes
     later = kept & calculus.graph.descendants(crossing.treatments)
+    if not crossing.mediators:
+        later &= ~calculus.graph.ancestors(crossing.treatments)
 
     def mechanisms(block: NodeSet, before: NodeSet) -> NodeSet:
         return calculus.essence(diagonal.about(block, before)).mechanisms
@@ -82,7 +110,7 @@ def _parts(problem: Problem, crossing: Crossing, kept: NodeSet, merged: bool) ->
     def part(block: NodeSet, before: NodeSet) -> Part:
         if mechanisms(block, before) & crossing.at_baseline:
             return Part(diagonal.about(block, before), True)
-        do = crossing.treatments if block & later else 0
+        do = crossing.treatments if block & later or crossing.responding else 0
         return Part(Prob(block, do, crossing.given | before), False)
 
     if before := kept & ~later:

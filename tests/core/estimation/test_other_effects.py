@@ -93,4 +93,4 @@ def test_subtraction_is_declined_with_three_levels_or_without_the_trials_rows():
     study = asking(sketch("X->Y X<->Y", data=TRIAL_AND_SURVEY), "treated").study
     tables = tables_of(study, Units(study.diagram, ternary=("X",)))
     assert "more than two levels" in estimate(study, tables).reason
-    assert "need rows" in estimate(study, {1: tables[1]}).reason
+    assert "needs rows" in estimate(study, {1: tables[1]}).reason

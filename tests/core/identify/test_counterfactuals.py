@@ -3,23 +3,24 @@
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from msgspec import structs
 
 from causal_core import Budget, StudyError, Verdict
+from causal_core.errors import NotCoveredError
 from causal_core.formula.evaluation import evaluate
-from causal_core.formula.tree import Baseline, Sum, Term, factors_of, product, starred
+from causal_core.formula.tree import Baseline, Subtraction, Sum, Term, factors_of, product
 from causal_core.identify.checking import check_step
 from causal_core.identify.replay import replay
 from causal_core.identify.solver import solve
 from causal_core.identify.verdicts import is_derivable
 from causal_core.limits import NO_DEADLINE
-from causal_core.models.checking import refutes
+from causal_core.models.checking import give_same_data, refutes
+from causal_core.separation.mediation import witnesses
 from causal_core.tables import distance
 from tests.support.exact import SAME, assert_readable
 from tests.support.studies import sketch
-from tests.support.units import Units, counterfactual_studies
+from tests.support.units import Units, counterfactual_studies, entangled_studies, studies_with_a_trial
 
 TREATED, THROUGH_M = {"among_treated": True}, {"mediators": ["M"]}
 TRIAL = {"measured": ["Y"], "do": ["X"]}
@@ -58,7 +59,7 @@ def test_the_questions_are_printed_with_potential_outcomes():
 def test_a_recanting_witness_is_named_and_counting_it_as_a_mediator_mends_it():
     links = "X->L->M->Y L->Y X->Y"
     answer = solve(asking(links, THROUGH_M), counterexample="always")
-    assert (answer.verdict, answer.method, answer.counterexample) == (Verdict.IMPOSSIBLE, "Recanting witness", None)
+    assert (answer.verdict, answer.method) == (Verdict.IMPOSSIBLE, "Recanting witness")
     assert answer.reason.startswith("L carries")
     assert solve(asking(links, {"mediators": ["L", "M"]})).formula
 
@@ -67,22 +68,56 @@ def test_a_trial_gives_the_effect_on_the_treated_only_for_two_levels():
     study = asking("X->Y X<->Y", TREATED, data=[TRIAL, {"measured": ["X", "Y"]}])
     answer = solve(study, counterexample="always")
     assert answer.counterexample.models[0].levels["X"] == 3
-    assert "[P(Y | do(X)) − P(Y, X)] / P(X*)" in answer.reason
-    units = Units(study.diagram)
-    effect, joint = (units.model.probability(t).along("XY") for t in (Term(("Y",), ("X",)), Term(("X", "Y"))))
-    truth = units.answer(study.query).along(("X", starred("X"), "Y"))
-    assert np.allclose((effect[1] - joint[1]) / joint[0].sum(), truth[1, 0])
-    assert answer.if_binary is Verdict.DERIVABLE
+    assert (answer.verdict, answer.formula, answer.if_binary) == (Verdict.IMPOSSIBLE, None, Verdict.DERIVABLE)
+    formula, step = answer.binary.formula, answer.binary.steps[0]
+    assert str(formula) == "([P(Y | do(X)) − P(Y | X) P(X)] / [P(X*)]), for X ≠ X*"
+    assert replay(study, answer)
+    swapped = Subtraction("X", step.result.seen, step.result.effect, step.result.shares)
+    assert not check_step(structs.replace(step, result=swapped), study)
+    with pytest.raises(NotCoveredError, match="two levels"):
+        evaluate(formula, Units(study.diagram, ternary=("X",)).model.probability)
     assert [solve(replace(study, data=(dataset,))).if_binary for dataset in study.data] == [None, None]
     stratified = asking("X->Y X<->Y", TREATED, data=[TRIAL, {"measured": ["Y"], "given": ["X"]}])
-    assert solve(stratified).if_binary is Verdict.UNDECIDED
+    assert solve(stratified, counterexample="never").if_binary is Verdict.UNDECIDED
+    assert (solve(stratified).verdict, solve(stratified).if_binary) == (Verdict.IMPOSSIBLE, None)
 
 
-def test_questions_with_no_one_meaning_are_declined_or_refused():
-    after = solve(asking("X->M->Y X->W", THROUGH_M | {"given": ["W"]}))
-    chained = solve(asking("X->W->Y", TREATED | {"do": ["X", "W"]}))
-    assert after.verdict is chained.verdict is Verdict.UNDECIDED
-    assert after.method == chained.method == "Ambiguous question"
+@pytest.mark.parametrize(
+    ("links", "kind", "equation"),
+    [
+        ("X->W->Y X<->W", TREATED | {"given": ["W"]}, "P(Y(X) | X*, W(X)) = P(Y | W)"),
+        (
+            "X->M->Y X->Y X->W",
+            THROUGH_M | {"given": ["W"]},
+            "P(Y(X, M(X*)) | W(X, M(X*))) = Σ_{M} P(Y | X, M) P(M | X*)",
+        ),
+        (
+            "X->W->Y X->Y Z->W Z->Y",
+            TREATED | {"do": ["X", "W"]},
+            "P(Y(X, W) | X*, W*) = Σ_{Z} P(Y | X, W, Z) P(Z | X*, W*)",
+        ),
+    ],
+)
+def test_later_conditions_and_chained_treatments(links, kind, equation):
+    study = asking(links, kind)
+    assert f"{Term.of(study)} = {solve(study).formula}" == equation
+
+
+@pytest.mark.parametrize(
+    ("links", "kind", "advice"),
+    [
+        ("X->W->M->Y X->Y", THROUGH_M | {"given": ["W"]}, "Ask it without W"),
+        ("X->L->M->W->Y L->W", THROUGH_M | {"given": ["W"]}, "needs L as it would be under both"),
+        ("X->M->W X->Y", THROUGH_M | {"given": ["W"]}, "Take M out of the mediators"),
+    ],
+)
+def test_a_question_with_no_one_meaning_says_what_to_change(links, kind, advice):
+    answer = solve(asking(links, kind))
+    assert (answer.verdict, answer.method) == (Verdict.UNDECIDED, "Ambiguous question")
+    assert advice in answer.reason
+
+
+def test_a_question_of_two_kinds_is_refused():
     with pytest.raises(StudyError, match="Keep one"):
         asking("X->M->Y", TREATED | THROUGH_M)
 
@@ -97,21 +132,40 @@ def test_the_checker_refuses_a_split_with_the_wrong_levels_or_without_a_confound
     assert not check_step(step, asking("X->M->Y X->Y C->M C->Y", THROUGH_M))
 
 
-def test_random_formulas_match_counterfactuals_unit_by_unit():
+def checked_unit_by_unit(studies):
+    """How often each method was checked."""
     methods = Counter()
-    for study in counterfactual_studies(seed=1, count=600):
+    for study in studies:
         answer = solve(study, counterexample="never")
-        if answer.formula is not None:
-            assert_readable(study, answer.formula)
+        best, answered = answer.best, answer.answered(study)
+        if best.formula is not None:
+            assert_readable(study, best.formula)
             assert replay(study, answer), study
-            assert is_derivable(study, NO_DEADLINE)
+            assert is_derivable(answered, NO_DEADLINE)
             if len(study.diagram.order) + len(study.diagram.arcs) <= 9:
-                units = Units(study.diagram, ternary=study.query.do[:1])
+                units = Units(study.diagram, ternary=() if answered.query.binary else study.query.do[:1])
                 truth = units.answer(study.query)
-                assert distance(evaluate(answer.formula, units.model.probability), truth) < SAME, study
+                assert distance(evaluate(best.formula, units.model.probability), truth) < SAME, study
                 assert distance(units.model.probability(Term.asked(study.query)), truth) < SAME, study
-                methods[answer.method] += 1
+                methods[best.method] += 1
+                methods["later condition"] += bool(Term.of(study).responding)
+                methods["rescaled"] += "/" in str(best.steps[0].result) and best is answer
+    return methods
+
+
+def test_random_formulas_match_counterfactuals_unit_by_unit():
+    methods = checked_unit_by_unit(counterfactual_studies(seed=1, count=600))
     assert min(methods["Mediation formula"], methods["Standardising to the treated"]) > 5
+
+
+def test_so_does_subtraction_for_a_binary_treatment():
+    assert checked_unit_by_unit(studies_with_a_trial(seed=1, count=150))["Subtraction"] > 15
+
+
+def test_so_do_those_with_later_conditions_or_two_treatments():
+    methods = checked_unit_by_unit(entangled_studies(seed=1, count=500))
+    assert methods["later condition"] > 30
+    assert methods["rescaled"] > 3
 
 
 def test_what_a_theorem_rules_out_has_two_worlds():
@@ -122,3 +176,17 @@ def test_what_a_theorem_rules_out_has_two_worlds():
             assert refutes(study, *solve(study, Budget(10), counterexample="always").counterexample.models), study
             methods[answer.method] += 1
     assert methods["Recanting district"] > 3
+
+
+def test_the_two_worlds_of_a_recanting_witness_differ_unit_by_unit():
+    crossed = asking("X->L->A->B->Y L->C->B->M->Y M->D->Y", THROUGH_M)
+    held = asking("X->L->M->Y L->Y L->W", THROUGH_M | {"given": ["W"]})
+    two = [asking(links, THROUGH_M | {"outcomes": ["W", "Y"]}) for links in ("X->W->M->Y", "X->L->M->Y L->W")]
+    kinds = Counter()
+    for study in (crossed, held, *two, *counterfactual_studies(3, 300), *entangled_studies(3, 400)):
+        if witnesses(study.diagram, study.query):
+            models = solve(study, counterexample="always").counterexample.models
+            assert give_same_data(study, *models), study
+            assert distance(*(Units.of(model).answer(study.query) for model in models)) > 0.45, study
+            kinds[study.query.effect, len(study.query.outcomes)] += 1
+    assert min(kinds["direct", 1], kinds["direct", 2], kinds["treated", 1]) >= 2

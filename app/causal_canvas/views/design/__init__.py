@@ -21,7 +21,7 @@ class DesignPart(ViewState, frozen=True):
 
 def render(context: Context) -> h.Node:
     shown = context.state(DesignPart).part
-    answered = context.answer is not None and context.answer.formula is not None
+    answered = context.formula is not None
     parts: dict[Part, tuple[str, Callable[[Context], h.Node]]] = {
         "next": ("Analysis", analysis.render) if answered else ("Plans", plans.render),
         "savings": ("Leave out", savings.render),

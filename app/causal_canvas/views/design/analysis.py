@@ -5,6 +5,7 @@ from __future__ import annotations
 import htpy as h
 
 from causal_canvas.views.context import Context
+from causal_canvas.views.design import plans
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import listed, section
 from causal_core.document import Document
@@ -13,8 +14,9 @@ from causal_core.planning.recipe import recipe
 
 
 def render(context: Context) -> h.Node:
-    formula = context.answer.formula if context.answer else None
-    return None if formula is None else instructions(formula, context.document)
+    if context.answer is None or context.formula is None:
+        return None
+    return [instructions(context.formula, context.document), context.answer.formula is None and plans.render(context)]
 
 
 def instructions(formula: Formula, document: Document) -> h.Node:

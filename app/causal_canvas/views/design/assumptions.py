@@ -36,11 +36,12 @@ class Doubted(ViewState, frozen=True):
 
 def searching(context: Context) -> Run[Assumptions]:
     """There must be an answer with a formula."""
-    return run(context, _doubting, context.study, context.answer, context.document.timeline, many=True)
+    assert context.answer is not None
+    return run(context, _doubting, context.answered, context.answer.best, context.document.timeline, many=True)
 
 
 def render(context: Context) -> h.Node:
-    if context.answer is None or context.answer.formula is None:
+    if context.formula is None:
         return without_formula(context, "the missing arrows and arcs that the answer depends on")
     search = searching(context)
     found, state = search.latest or Assumptions(), context.state(Doubted)
@@ -55,7 +56,7 @@ def render(context: Context) -> h.Node:
         search.controls("Trying each absent link…", settled=settled),
         None if group is None else _group(context, groups, Doubted(group, state.shown, state.link), search.working),
         h.p["No single absent link would break this formula."] if finished and settled and not groups else None,
-        [h.p(".muted")[caveat] for caveat in caveats(found, context.study) if finished],
+        [h.p(".muted")[caveat] for caveat in caveats(found, context.answered) if finished],
     )
 
 

@@ -19,7 +19,14 @@ from causal_core.planning.changes import sentence
 from causal_core.planning.costs import Costs, amount
 from causal_core.planning.documents import with_data
 from causal_core.planning.oracle import verified_formula
-from causal_core.planning.remedies import Plan, Remedies, seeking_after_refutation, seeking_remedies
+from causal_core.planning.remedies import (
+    ANY_LEVELS,
+    TWO_LEVELS,
+    Plan,
+    Remedies,
+    seeking_after_refutation,
+    seeking_remedies,
+)
 from causal_core.study import Study
 from causal_core.words import listed
 
@@ -43,16 +50,19 @@ def render(context: Context) -> h.Node:
         return h.p[found.plans[0].sentence(())]
     best = found.best_of_each_kind
     others = [plan for plan in found.plans if plan not in best]
+    rank = "Cheapest" if found.proved else "Best found"
+    binary = [_card(context, plan) for plan in found.if_binary if plan.changes]
+    more_levels = found.if_binary and not binary
     return section(
-        "What would make it answerable",
+        "For a treatment with more levels" if more_levels else "What would make it answerable",
         search.controls("Looking for other plans…" if found.proved else "Looking for plans…", settled=found.proved),
-        bool(context.answer and context.answer.if_binary) and h.p["This is for a treatment with three or more levels."],
         limits.in_force(context.document),
         _switched_off(context),
-        [_card(context, plan, found) for plan in best],
+        bool(binary) and [h.p[h.strong[TWO_LEVELS]], binary, h.p[h.strong[ANY_LEVELS]]],
+        [_card(context, plan, rank if plan is found.plans[0] else "") for plan in best],
         h.details("#more-plans")[
             h.summary[f"{len(others)} more of these kinds"],
-            h.div(".stack")[[_card(context, plan, found) for plan in others]],
+            h.div(".stack")[[_card(context, plan) for plan in others]],
         ]
         if others
         else None,
@@ -80,13 +90,12 @@ def _switched_off(context: Context) -> h.Node:
     return None
 
 
-def _card(context: Context, plan: Plan, found: Remedies) -> h.Node:
-    text, first = plan.sentence(context.document.dataset_names, context.document.vocabulary), plan is found.plans[0]
-    rank = first and h.span(".rank")["Cheapest" if found.proved else "Best found"]
+def _card(context: Context, plan: Plan, rank: str = "") -> h.Node:
+    text = plan.sentence(context.document.dataset_names, context.document.vocabulary)
     return h.article(
         ".card.plan.stack", spot(_preview(plan, context.document, text)), data_plan=plan.kind.name.lower()
     )[
-        h.div(".row.spread")[h.h3[plan.kind.value], rank or None],
+        h.div(".row.spread")[h.h3[plan.kind.value], h.span(".rank")[rank] if rank else None],
         [
             h.div(".change")[
                 h.p[explained(sentence([change], context.document.dataset_names, context.document.vocabulary))],
@@ -101,7 +110,7 @@ def _card(context: Context, plan: Plan, found: Remedies) -> h.Node:
         plan_formula(plan.formula, with_data(context.document, plan.data)),
         h.div(".row.spread")[
             h.span(".cost")["Cost ", h.strong[amount(plan.cost)]],
-            apply_button(context, plan.data, text, kind="primary" if first else ""),
+            apply_button(context, plan.data, text, kind="primary" if rank else ""),
         ],
     ]
 

@@ -14,11 +14,11 @@ from causal_core.planning.savings import Saving, Savings, seeking_savings
 
 
 def searching(context: Context) -> Run[Savings]:
-    return run(context, seeking_savings, context.study, Costs.of(context.document))
+    return run(context, seeking_savings, context.answered, Costs.of(context.document))
 
 
 def render(context: Context) -> h.Node:
-    if context.answer is None or context.answer.formula is None:
+    if context.formula is None:
         return without_formula(context, "which datasets and measurements you could do without")
     search = searching(context)
     found = search.latest or Savings(0)

@@ -77,7 +77,7 @@ def _figure(context: Context) -> h.Node:
 
 
 def _answer(context: Context) -> h.Node:
-    document, answer = context.document, context.answer
+    document, answer = context.document, context.answer and context.answer.best
     if answer is None or answer.formula is None:
         return h.p(".muted")["Once the question can be answered, its formula and derivation can be copied here."]
     return [

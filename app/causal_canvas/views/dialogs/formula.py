@@ -12,13 +12,13 @@ from causal_core.formula.tree import Term
 
 
 def render(context: Context) -> h.Node:
-    document, answer = context.document, context.answer
+    document, answer = context.document, context.answer and context.answer.best
     if answer is None or answer.formula is None:
         return h.p(".muted")["The question has no formula at present."]
     return [
         h.p[h.strong[explained(answer.method), ". "], explained(answer.reason)],
         h.div(".wide-formula")[
-            h.p[typeset(Term.asked(document.query), document), " ="],
+            h.p[typeset(Term.of(document.study), document), " ="],
             h.div[typeset(answer.formula, document, document.query.variables)],
         ],
         any_level(answer.formula, document),

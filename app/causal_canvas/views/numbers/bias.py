@@ -41,7 +41,7 @@ def render(context: Context) -> h.Node:
 def live_chart(context: Context, *, sampled: bool = False) -> tuple[h.Element, Estimates | None]:
     """The chart with its caption, and the values once they are known."""
     document = context.document
-    estimators = estimators_for(document, context.answer.formula if context.answer else None, context.dataset)
+    estimators = estimators_for(document, context.formula, context.dataset)
     sizes = tuple(card.size for card in document.cards) if sampled else None
     result: Result[Estimates | str | None]
     result = context.analyses.value(estimates, context.study, chosen_strengths(document), estimators, sizes)
@@ -120,6 +120,6 @@ def _absences(context: Context) -> Iterator[str]:
     if context.answer is None:
         yield "The derived estimate appears once there is a formula."
     elif context.answer.if_binary is Verdict.DERIVABLE:
-        yield "The estimate by subtraction isn’t drawn. With endless data it equals the truth."
+        yield "The derived estimate is by subtraction, which works because the treatment has two levels."
     elif context.answer.verdict is not Verdict.DERIVABLE:
         yield "There is no derived estimate, because there is no formula for this question."

@@ -22,7 +22,7 @@ _BASIS = "For the difference in risk, if your numbers are right and every variab
 
 
 def render(context: Context) -> h.Node:
-    document, formula = context.document, context.answer.formula if context.answer else None
+    document, formula = context.document, context.formula
     if formula is None:
         return None
     links, nodes = bearing_on(context.study, formula)
@@ -54,7 +54,7 @@ def _own_strength(context: Context, link: Link) -> float | None:
 
 def _sizes(context: Context) -> h.Node:
     document = context.document
-    pilot = context.analyses.value(_pilot, context.study, chosen_strengths(document), document.dataset_names)
+    pilot = context.analyses.value(_pilot, context.answered, chosen_strengths(document), document.dataset_names)
     if pilot.value is None:
         return working() if pilot.working else h.p(".muted")[pilot.problem]
     if not (spread := deviations(pilot.value)):

@@ -85,7 +85,7 @@ def fixed(context: Context) -> h.Node:
 
 
 def _probability(document: Document) -> h.Node:
-    shown, meaning = typeset(Term.asked(document.query), document), EXPLANATIONS["do"]
+    shown, meaning = typeset(Term.of(document.study), document), EXPLANATIONS["do"]
     meaning = next((_NOTATION[kind] for kind in document.query.extensions), meaning)
     return h.div({"data-tip": meaning, "aria-description": meaning}, tabindex=0)[shown] if document.query.do else shown
 

@@ -70,8 +70,8 @@ def _slides(context: Context) -> list[View]:
     if context.study.has_question:
         slides += [_paths, _sets, _verdict] if query.do and not query.extensions else [_paths, _verdict]
     if answer := context.answer:
-        slides += [partial(_step, number, step) for number, step in enumerate(answer.steps, start=1)]
-        if answer.verdict == Verdict.IMPOSSIBLE:
+        slides += [partial(_step, number, step) for number, step in enumerate(answer.best.steps, start=1)]
+        if answer.verdict == Verdict.IMPOSSIBLE and not answer.binary:
             from causal_canvas.views.teaching import no_slides  # They need numpy.
 
             slides += no_slides.slides(context)

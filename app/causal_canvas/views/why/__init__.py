@@ -19,7 +19,8 @@ def render(context: Context) -> h.Node:
     if answer is None and context.progress.working:
         return working("The reasons follow the verdict…")
     return h.div(".why")[
-        routes.render(context, answer) if answer and answer.formula is not None else _counterexample(context),
+        answer is not None and context.formula is not None and routes.render(context, answer.best),
+        (answer is None or answer.formula is None) and _counterexample(context),
         # The named results are about plain questions.
         not context.study.query.extensions
         and [part.render(context) for part in (bounds, odds_ratio, checklists, recoverable, instruments)],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from urllib.parse import quote
 
@@ -17,16 +18,18 @@ from causal_canvas.views.html import act, button, section, spot, working
 from causal_canvas.views.why import obstacles, witness
 from causal_canvas.views.why.exhibit import Exhibit, WorldComparison
 from causal_core.answer import Verdict
-from causal_core.identify.narration.naming import with_two_levels
-from causal_core.limits import Budget
+from causal_core.identify.stages import AMBIGUOUS
+from causal_core.limits import NO_DEADLINE, Budget
 from causal_core.models.explanation import explain_obstruction
 from causal_core.remarks.counterfactuals import witness_worlds
+from causal_core.remarks.verdicts import for_binary
 from causal_core.separation.mediation import witnesses
 from causal_core.study import Study
 from causal_core.words import few
 
 _CHART_HEIGHT = 104
 _REFIT_SECONDS = 2
+_MORE_LEVELS = "If the treatment has more levels"
 
 
 class TwoWorlds(ViewState, frozen=True):
@@ -37,18 +40,26 @@ def render(context: Context) -> h.Node:
     answer = context.answer
     if answer is None or answer.verdict is Verdict.DERIVABLE:
         return None
+    if answer.method == AMBIGUOUS:
+        return section("Why it is undecided", h.p[answer.reason])
     if answer.verdict is not Verdict.IMPOSSIBLE:
+        if answer.binary:
+            return section(_MORE_LEVELS, h.p[answer.reason])
         return obstacles.smallest_part(context, term("obstruction", "Where the search gets stuck"))
     if found := witnesses(context.study.diagram, context.study.query):
         story = [h.p[sentence] for sentence in witness_worlds(context.study.query, found[0])]
-        table = witness.units(context, found[0])
+        table, file = witness.units(context, found[0]), context.analyses.value(_witness_file, context.study).value
+        download = file and _download(file)
         reason = h.p(spot(Spotlight(found)))[h.strong[explained(answer.method), ". "], answer.reason]
-        return h.div(".why-not")[section("What stands in the way", reason), section("Two worlds", story, table)]
+        return h.div(".why-not")[
+            section("What stands in the way", reason), section("Two worlds", story, table, download)
+        ]
     shown = exhibit_of(context) if context.state(TwoWorlds).shown else None
     worlds = None if shown is None else _worlds(context, shown.value) if shown.value else no_worlds(shown)
     theorem = not isinstance(answer, SealedAnswer) and h.p(".muted")[f"{answer.method}. {answer.reason}"]
     return h.div(".why-not")[
-        answer.if_binary and section("A binary treatment", h.p[with_two_levels(context.study.query, answer.if_binary)]),
+        (proviso := for_binary(answer)) is not None
+        and section(_MORE_LEVELS, h.p[f"{proviso.headline}. {proviso.detail}"]),
         obstacles.render(context, lit=not (shown and shown.value)),
         section(term("counterexample", "Counterexample"), _toggle(context, worlds), theorem),
     ]
@@ -79,7 +90,6 @@ def _toggle(context: Context, worlds: h.Node) -> h.Node:
 
 
 def _worlds(context: Context, shown: Exhibit) -> h.Element:
-    address = f"data:application/json;charset=utf-8,{quote(shown.file)}"
     lit = obstacles.obstruction_spotlight(shown.obstruction.diagram, context.study.diagram)
     return h.div(".stack", {"data-counterexample": True}, spot(lit, pinned=True))[
         h.p[f"They are built on the part that is lit. {explain_obstruction(shown.obstruction, context.study)}"],
@@ -92,8 +102,13 @@ def _worlds(context: Context, shown: Exhibit) -> h.Element:
             and "The diagram’s other variables are coin tosses in both worlds. ",
             "Both worlds were checked against the whole diagram and every dataset.",
         ],
-        h.div(".row")[h.a(".button", href=address, download="counterexample.json")["Download both worlds"]],
+        _download(shown.file),
     ]
+
+
+def _download(file: str) -> h.Element:
+    address = f"data:application/json;charset=utf-8,{quote(file)}"
+    return h.div(".row")[h.a(".button", href=address, download="counterexample.json")["Download both worlds"]]
 
 
 def _datasets(context: Context, shown: Exhibit) -> Iterator[h.Element]:
@@ -123,6 +138,13 @@ def _figure(context: Context, key: str, title: str, finding: str, comparison: Wo
         comparison.axis and h.p(".axis-title")[f"Levels of {', '.join(comparison.axis)}"],
         note and h.p[note],
     ]
+
+
+def _witness_file(study: Study) -> str | None:
+    from causal_core.models.counterexample import counterexample_json, find_counterexample
+
+    found = find_counterexample(study, NO_DEADLINE)
+    return json.dumps(counterexample_json(found), ensure_ascii=False) if found else None
 
 
 def _exhibit(study: Study, known: SealedAnswer | None, seconds: float) -> Exhibit | None:

@@ -44,7 +44,7 @@ class ChosenStep(ViewState, frozen=True):
 
 def render(context: Context, answer: Answer) -> h.Node:
     chosen = context.state(ChosenStep)
-    result = context.analyses.stream(_routes, context.study)
+    result = context.analyses.stream(_routes, context.answered)
     found, end = split(result.value)
     others = [route for route in found if _uses(route) != _uses(answer)]
     routes = [answer, *others]
@@ -130,7 +130,7 @@ def _so_far(context: Context, answer: Answer, number: int, short: Shorthand) -> 
     if number == 1 or answer.steps[number - 1].rule is Rule.SIMPLIFY:
         return None
     query = context.study.query
-    formula = worked_out(Term.asked(query), answer.steps[:number])
+    formula = worked_out(Term.of(context.study), answer.steps[:number])
     if next(islice(terms(formula), _MOST_TERMS_SO_FAR, None), None):
         return None
     return h.div({"data-so-far": True})[

@@ -5,15 +5,15 @@ from __future__ import annotations
 import htpy as h
 
 from causal_canvas.views.context import Context
-from causal_core.words import listed
 
 _UNITS = {"A": ((0, 0), (1, 1)), "B": ((0, 1), (1, 0))}
 """The witness's value untreated and treated, for each half of a world's units."""
 
 
 def units(context: Context, witness: str) -> h.Node:
-    outcomes = listed(context.study.query.outcomes, "or")
-    headings = ("World", f"{witness}, untreated", f"{witness}, treated", outcomes)
+    query = context.study.query
+    shows = query.outcomes[0] if query.mediators and not query.outcomes[1:] else "Agreement"
+    headings = ("World", f"{witness}, untreated", f"{witness}, treated", shows)
     table = h.table(".shares.strata")[
         h.thead[h.tr[[h.th(scope="col")[heading] for heading in headings]]],
         h.tbody[
@@ -24,5 +24,5 @@ def units(context: Context, witness: str) -> h.Node:
             ]
         ],
     ]
-    key = f"Each row is half of a world’s units. {outcomes} is 1 where the two values of {witness} agree."
+    key = f"Each row is half of a world’s units. {shows} is 1 where the two values of {witness} agree."
     return [table, h.p(".muted")[key]]
