@@ -8,13 +8,14 @@ from weakref import finalize
 from causal_canvas.edits.roles import Role, holders
 from causal_canvas.scene_groups import folded_marks, folded_node
 from causal_core.annotations import Point
+from causal_core.calculus.crossing import witnesses
 from causal_core.description import coverage, describe
 from causal_core.diagram import Link, Names
 from causal_core.document import Document
 from causal_core.layout import link_bends, node_boxes, node_lines, placed
 from causal_core.layout.grouping import group_frames
 from causal_core.remarks.missing import mechanisms
-from causal_core.separation.mediation import causal_sides, witnesses
+from causal_core.separation.mediation import causal_sides
 from causal_core.words import listed
 
 if TYPE_CHECKING:

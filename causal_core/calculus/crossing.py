@@ -17,7 +17,7 @@ from msgspec import Struct, structs
 
 from causal_core.calculus.terms import Calculus, Prob
 from causal_core.data import Query
-from causal_core.diagram import Diagram
+from causal_core.diagram import Diagram, Names
 from causal_core.graph import Graph, NodeSet, first_node, neighbours
 from causal_core.words import few
 
@@ -52,7 +52,7 @@ class Crossing(Struct, frozen=True):
         direct, indirect = sides(graph, treatments, mediators, outcomes | responding)
         children = neighbours(graph.children, treatments) & ~treatments
         if (torn := children & direct & indirect) and responding:
-            torn = recanting_witnesses(graph.restricted(~responding), treatments, mediators, outcomes)
+            torn = _torn(graph.restricted(~responding), treatments, mediators, outcomes)
         at_baseline = children & indirect | (0 if mediators else treatments)
         return structs.replace(
             self, at_level=children & direct, at_baseline=at_baseline, responding=responding, witnesses=torn
@@ -104,6 +104,11 @@ class Crossing(Struct, frozen=True):
         return tied and calculus.c_component(tied & self.at_baseline, ancestral, seen)[0]
 
 
+def witnesses(diagram: Diagram, query: Query) -> Names:
+    """The recanting witnesses of a question of any kind."""
+    return diagram.graph.names_of(Crossing.of(Calculus(diagram), query).witnesses) if query.extensions else ()
+
+
 def fault_of(diagram: Diagram, query: Query) -> str:
     """As `Crossing.fault`, for a question of any kind."""
     return Crossing.of(Calculus(diagram), query).fault(diagram.graph) if query.extensions else ""
@@ -125,6 +130,6 @@ def at_baseline_only(graph: Graph, treatments: NodeSet, mediators: NodeSet, dire
     return neighbours(graph.parents, treatments) & ~treatments
 
 
-def recanting_witnesses(graph: Graph, treatments: NodeSet, mediators: NodeSet, outcomes: NodeSet) -> NodeSet:
+def _torn(graph: Graph, treatments: NodeSet, mediators: NodeSet, outcomes: NodeSet) -> NodeSet:
     direct, indirect = sides(graph, treatments, mediators, outcomes)
     return neighbours(graph.children, treatments) & direct & indirect

@@ -234,17 +234,20 @@ def substitute(formula: Formula, replacement: Callable[[Term], Formula]) -> Form
             return Subtraction(treatment, *(substitute(part, replacement) for part in parts_of(formula)))
 
 
-def formula_json(formula: Formula, data: Sequence[Dataset] = ()) -> dict[str, Any]:
+def formula_json(formula: Formula, data: Sequence[Dataset] = (), do: Names = ()) -> dict[str, Any]:
     """The form that the commands print. Every term must be read from a dataset.
 
     `data` is the study's. It tells the indicators of missing values, which are spelled out, from a dataset's selection.
+    `do` is the question's. A baseline that leaves some of those treatments at x has an operator of its own.
     """
     if isinstance(formula, Term):
         return _term_json(formula, data)
-    parts = [formula_json(part, data) for part in parts_of(formula)]
+    parts = [formula_json(part, data, do) for part in parts_of(formula)]
     match formula:
         case Sum(over):
             return {"op": "sum", "over": list(over), "of": parts[0]}
+        case Baseline(treatments) if set(do).difference(treatments):
+            return {"op": "partial_baseline", "treatments": list(treatments), "of": parts[0]}
         case Baseline():
             return {"op": "baseline", "of": parts[0]}
     return {

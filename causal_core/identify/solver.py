@@ -11,8 +11,10 @@ from causal_core.answer import Answer, Verdict
 from causal_core.calculus.problem import Problem
 from causal_core.criteria.named import named_answer
 from causal_core.data import Query
+from causal_core.diagram import Names
 from causal_core.formula.probs import as_term
 from causal_core.formula.tree import Formula, Subtraction, Term, at_baseline, product, ratio, summed
+from causal_core.graph import NodeSet
 from causal_core.identify.narration.derivation import steps_of
 from causal_core.identify.narration.naming import method_and_reason, method_of_reduction
 from causal_core.identify.narration.shortening import MAX_FACTORS, MAX_SYMBOLS, Shortener, TooLongError, Way
@@ -143,12 +145,15 @@ class _Attempt(SolverAttempt):
             if answers[-1].formula is None:
                 return Answer(Verdict.UNDECIDED, "Search", f"A formula exists, but {part} couldn’t be written down.")
 
+        def starred(treatments: NodeSet) -> Names:
+            return tuple(name for name in asked.do if treatments & study.diagram.graph.set_of([name]))
+
         def joined(formulas: Sequence[Formula]) -> Formula:
             if reduction.kind == "subtraction":
                 return Subtraction(asked.do[0], *formulas)
             levels, kept = zip(reduction.parts, formulas, strict=True), (*asked.outcomes, *asked.responding)
             over = (name for part in parts[::-1] for name in part.outcomes if name not in kept)
-            chain = summed(over, product(at_baseline(asked.do, one) if part.baseline else one for part, one in levels))
+            chain = summed(over, product(at_baseline(starred(part.baseline), one) for part, one in levels))
             return ratio(chain, summed(asked.outcomes, chain)) if reduction.kind == "rescaled" else chain
 
         formula = joined([answer.formula for answer in answers if answer.formula is not None])

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from causal_core.calculus.crossing import witnesses
 from causal_core.errors import NotCoveredError
 from causal_core.formula.tree import Term
 from causal_core.limits import Deadline
@@ -18,7 +19,6 @@ from causal_core.models.fitting import PairFit
 from causal_core.models.model import Mechanism, Model, build_model, hidden_causes
 from causal_core.models.obstruction import Settled, obstructions, with_causal_path
 from causal_core.models.witness import witness_worlds
-from causal_core.separation.mediation import witnesses
 from causal_core.study import Study
 from causal_core.tables import Array, TooWideError
 

@@ -91,10 +91,15 @@ def _at_two_levels(formula: Formula, query: Query, vocabulary: Vocabulary) -> It
             f"Where {x} and {stars} differ, combine these as the formula says, with {stars} at the level that was in "
             f"fact taken. Where they are the same, the result is the observed outcome at that level of {x}."
         )
-    elif starred_parts := [part for factor in factors if isinstance(factor, Baseline) for part in terms(factor)]:
+    elif baselines := [factor for factor in factors if isinstance(factor, Baseline)]:
         meaning = "that the mediators respond to" if query.mediators else "that was in fact taken"
-        parts = listed(vocabulary.shown(dict.fromkeys(name for part in starred_parts for name in part.outcomes)))
-        yield f"Combine these as the formula says. For {parts}, put {x} at {stars}, the level {meaning}."
+        settings = []
+        for own in dict.fromkeys(factor.treatments for factor in baselines):
+            read = (name for f in baselines if f.treatments == own for part in terms(f) for name in part.outcomes)
+            parts, labels = listed(vocabulary.shown(dict.fromkeys(read))), list(map(vocabulary.label, own))
+            at = listed(f"{name}*" for name in labels)
+            settings.append(f"For {parts}, put {listed(labels)} at {at}, the level {meaning}.")
+        yield " ".join(["Combine these as the formula says.", *settings])
     elif not isinstance(formula, Term):
         yield "Combine these estimates as the formula says, with each Σ running over all levels under it."
     one, other = (f"{x} = {arm[query.do[0]]} and {stars} = {arm[starred(query.do[0])]}" for arm in arms(query))

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias
 
-from causal_core.calculus.crossing import Crossing
-from causal_core.calculus.terms import Calculus
 from causal_core.data import Query
 from causal_core.diagram import Diagram, Link, Names
 from causal_core.graph import NodeSet, members
@@ -31,11 +29,6 @@ def causal_sides(diagram: Diagram, query: Query) -> dict[Link, Side]:
     found: dict[Link, Side] = dict.fromkeys(arrows(treatments, outcomes, free & ~mediators), "direct")
     indirect = dict.fromkeys((*arrows(treatments, mediating, free), *arrows(mediating, outcomes, free)))
     return found | {link: "both" if link in found else "indirect" for link in indirect}
-
-
-def witnesses(diagram: Diagram, query: Query) -> Names:
-    """The treatment's children that are needed under both its levels (Avin, Shpitser and Pearl, 2005)."""
-    return diagram.graph.names_of(Crossing.of(Calculus(diagram), query).witnesses) if query.extensions else ()
 
 
 def possible_mediators(diagram: Diagram, query: Query) -> Names:

@@ -98,7 +98,7 @@ def _as_json(document: Document, answer: Answer, seconds: float) -> dict[str, An
 def _derivation(document: Document, answer: Answer) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     if answer.formula is not None:
-        fields["formula"] = formula_json(answer.formula, document.study.data)
+        fields["formula"] = formula_json(answer.formula, document.study.data, document.query.do)
     if answer.steps:
         fields["steps"] = [
             {

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from causal_core.calculus.crossing import witnesses
 from causal_core.formula.tree import Term, as_printed
 from causal_core.models.counterexample import Counterexample
 from causal_core.remarks.counterfactuals import witness_worlds
-from causal_core.separation.mediation import witnesses
 from causal_core.study import Study
 
 

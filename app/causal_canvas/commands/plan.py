@@ -48,7 +48,7 @@ def _plan_json(plan: Plan, document: Document) -> dict[str, Any]:
     return {
         "cost": int(plan.cost) if plan.cost == int(plan.cost) else plan.cost,
         "data": msgspec.to_builtins(plan.data),
-        "formula": formula_json(plan.formula, plan.data),
+        "formula": formula_json(plan.formula, plan.data, document.query.do),
         "kind": plan.kind.name.lower(),
         "sentence": plan.sentence(document.dataset_names),
     }

@@ -18,6 +18,7 @@ from causal_canvas.views.verdict import settled
 from causal_canvas.views.why.derivation import printed_steps
 from causal_core.annotations import NodeDetail
 from causal_core.answer import Verdict
+from causal_core.calculus.crossing import witnesses
 from causal_core.data import Dataset
 from causal_core.diagram import Diagram
 from causal_core.document import Document
@@ -32,7 +33,6 @@ from causal_core.remarks.counterfactuals import witness_worlds
 from causal_core.remarks.verdicts import after_method, for_binary, why_not
 from causal_core.separation.implications import describe_independence, implied_independences
 from causal_core.separation.independence import Independence
-from causal_core.separation.mediation import witnesses
 from causal_core.words import listed
 
 _MOST_IMPLICATIONS = 40

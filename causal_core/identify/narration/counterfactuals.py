@@ -43,12 +43,13 @@ def reduces(term: Term, result: Formula, diagram: Diagram) -> bool:
     for factor, part in reversed([*zip(factors_of(body), parts_of_reduction(result), strict=True)]):
         if not isinstance(part, Term) or part.is_counterfactual or part.population or part.levels:
             return False
-        if isinstance(factor, Baseline) and factor.treatments != term.do:
+        if isinstance(factor, Baseline) and not set(factor.treatments) <= set(term.do):
             return False
         outcomes, seen = set_of(part.outcomes), set_of((*conditions, *known))
         actions, given = set_of(part.do), set_of((*part.given, *part.selected))
         if isinstance(factor, Baseline):
-            shape, blind, sees = (0, seen | level) if term.among_treated else (level, seen), level, baseline
+            sees = set_of(starred(name) if name in factor.treatments else name for name in term.do)
+            shape, blind = (0, seen | level) if term.among_treated else (level, seen), (level | baseline) & ~sees
         else:
             shape, blind, sees = ((level, seen), baseline, level) if actions else ((0, seen), level | baseline, 0)
         if (actions, given) != shape or outcomes & (seen | level) or not separated(graph, outcomes, blind, seen | sees):

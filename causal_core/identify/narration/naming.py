@@ -87,6 +87,8 @@ def method_of_reduction(reduction: Reduction, query: Term) -> tuple[str, str]:
             f"With two levels of {treatment}, the outcome if all were given one level, less the part of those who took "
             "it anyway, leaves that of those who took the other.",
         )
+    if any(0 < part.baseline.bit_count() < len(query.do) for part in parts):
+        return "Splitting by treatment level", "Each step depends on only one of each treatment’s two levels."
     if query.responding:
         return (
             "Splitting by treatment level",

@@ -25,14 +25,14 @@ from msgspec import Struct
 from causal_core.calculus.crossing import Crossing
 from causal_core.calculus.problem import Problem
 from causal_core.calculus.terms import Prob
-from causal_core.graph import NodeSet, members
+from causal_core.graph import NodeSet, members, neighbours
 
 
 class Part(NamedTuple):
-    """An ordinary term, with the treatments at x or, if `baseline`, at x*."""
+    """An ordinary term, with the treatments in `baseline` at x*, and any others at x."""
 
     term: Prob
-    baseline: bool
+    baseline: NodeSet = 0
 
 
 class Reduction(Struct, frozen=True):
@@ -50,7 +50,7 @@ def find_reduction(problem: Problem, crossing: Crossing, derivable: Callable[[Pr
     for kept, merged in _choices(problem, crossing):
         if (parts := tuple(_parts(problem, crossing, kept, merged))[::-1]) not in tried:
             tried.add(parts)
-            if all(_has_one_level(problem, crossing, part) and derivable(part.term) for part in parts):
+            if all(_is_ordinary(problem, crossing, part) and derivable(part.term) for part in parts):
                 return Reduction(parts)
     if crossing.responding and not crossing.responding & problem.calculus.indicators:
         joint = find_reduction(problem, crossing.joint, derivable)
@@ -64,11 +64,19 @@ def subtraction(crossing: Crossing) -> Reduction | None:
     if not crossing.binary or crossing.mediators or crossing.responding or treatment.bit_count() > 1:
         return None
     terms = Prob(seen.outcomes, treatment, given), seen, Prob(treatment, 0, given)
-    return Reduction(tuple(Part(term, False) for term in terms), "subtraction")
+    return Reduction(tuple(Part(term) for term in terms), "subtraction")
 
 
-def _has_one_level(problem: Problem, crossing: Crossing, part: Part) -> bool:
-    return not (part.baseline and problem.calculus.essence(part.term).mechanisms & crossing.at_level)
+def _is_ordinary(problem: Problem, crossing: Crossing, part: Part) -> bool:
+    """Whether each treatment is met only at the level that the part has it at."""
+    if not part.baseline:
+        return True
+    own, parents = problem.calculus.essence(part.term).mechanisms, problem.calculus.graph.parents
+    at_level, at_baseline = (
+        neighbours(parents, own & crossing.at_level),
+        own | neighbours(parents, own & crossing.at_baseline),
+    )
+    return not (at_level & part.baseline or at_baseline & crossing.treatments & ~part.baseline)
 
 
 def _choices(problem: Problem, crossing: Crossing) -> Iterator[tuple[NodeSet, bool]]:
@@ -76,8 +84,9 @@ def _choices(problem: Problem, crossing: Crossing) -> Iterator[tuple[NodeSet, bo
     calculus, goal = problem.calculus, crossing.diagonal
     ancestors = calculus.causes(goal.outcomes | goal.given, goal.do)
     widest = ancestors & problem.measured & ~(goal.outcomes | goal.do | goal.given)
-    # A responding condition can screen off a district that ties the levels together.
-    if crossing.responding or not crossing.recanting_district(calculus, 0):
+    # A district that meets both levels may be screened off by a condition, or meet each in another treatment.
+    lenient = crossing.responding or crossing.treatments.bit_count() > 1
+    if lenient or not crossing.recanting_district(calculus, 0):
         yield 0, True
     # Among the treated, a back-door set gives the plainest formula.
     earlier = widest if crossing.mediators else widest & ~calculus.graph.descendants(crossing.treatments)
@@ -90,9 +99,9 @@ def _choices(problem: Problem, crossing: Crossing) -> Iterator[tuple[NodeSet, bo
                     if not crossing.recanting_district(calculus, kept & ~(1 << v)):
                         kept &= ~(1 << v)
                 yield kept, True
-    if crossing.responding:
+    if lenient:
         yield earlier, True
-    if crossing.responding or not crossing.recanting_district(calculus, widest):
+    if lenient or not crossing.recanting_district(calculus, widest):
         yield widest, False
 
 
@@ -108,10 +117,11 @@ def _parts(problem: Problem, crossing: Crossing, kept: NodeSet, merged: bool) ->
         return calculus.essence(diagonal.about(block, before)).mechanisms
 
     def part(block: NodeSet, before: NodeSet) -> Part:
-        if mechanisms(block, before) & crossing.at_baseline:
-            return Part(diagonal.about(block, before), True)
+        if (own := mechanisms(block, before)) & crossing.at_baseline:
+            met = neighbours(calculus.graph.parents, own & crossing.at_level)
+            return Part(diagonal.about(block, before), crossing.treatments & ~met or crossing.treatments)
         do = crossing.treatments if block & later or crossing.responding else 0
-        return Part(Prob(block, do, crossing.given | before), False)
+        return Part(Prob(block, do, crossing.given | before))
 
     if before := kept & ~later:
         yield part(before, 0)

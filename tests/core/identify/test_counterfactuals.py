@@ -7,16 +7,16 @@ import pytest
 from msgspec import structs
 
 from causal_core import Budget, StudyError, Verdict
+from causal_core.calculus.crossing import witnesses
 from causal_core.errors import NotCoveredError
 from causal_core.formula.evaluation import evaluate
-from causal_core.formula.tree import Baseline, Subtraction, Sum, Term, factors_of, product
+from causal_core.formula.tree import Baseline, Subtraction, Sum, Term, factors_of, formula_json, product
 from causal_core.identify.checking import check_step
 from causal_core.identify.replay import replay
 from causal_core.identify.solver import solve
 from causal_core.identify.verdicts import is_derivable
 from causal_core.limits import NO_DEADLINE
 from causal_core.models.checking import give_same_data, refutes
-from causal_core.separation.mediation import witnesses
 from causal_core.tables import distance
 from tests.support.exact import SAME, assert_readable
 from tests.support.studies import sketch
@@ -86,6 +86,7 @@ def test_a_trial_gives_the_effect_on_the_treated_only_for_two_levels():
     ("links", "kind", "equation"),
     [
         ("X->W->Y X<->W", TREATED | {"given": ["W"]}, "P(Y(X) | X*, W(X)) = P(Y | W)"),
+        ("X->W->Y X<->Y", TREATED | {"do": ["X", "W"]}, "P(Y(X, W) | X*, W*) = P(Y | X*, W)"),
         (
             "X->M->Y X->Y X->W",
             THROUGH_M | {"given": ["W"]},
@@ -115,6 +116,12 @@ def test_a_question_with_no_one_meaning_says_what_to_change(links, kind, advice)
     answer = solve(asking(links, kind))
     assert (answer.verdict, answer.method) == (Verdict.UNDECIDED, "Ambiguous question")
     assert advice in answer.reason
+
+
+def test_a_baseline_for_only_some_treatments_has_its_own_operator():
+    study = asking("X->W->Y X<->Y", TREATED | {"do": ["X", "W"]})
+    printed = formula_json(solve(study).formula, study.data, study.query.do)
+    assert (printed["op"], printed["treatments"]) == ("partial_baseline", ["X"])
 
 
 def test_a_question_of_two_kinds_is_refused():

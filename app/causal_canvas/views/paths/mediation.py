@@ -9,7 +9,8 @@ from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, button, section, spot
-from causal_core.separation.mediation import Side, causal_sides, witnesses
+from causal_core.calculus.crossing import witnesses
+from causal_core.separation.mediation import Side, causal_sides
 from causal_core.separation.reach import open_path
 from causal_core.words import few
 

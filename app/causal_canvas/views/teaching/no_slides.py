@@ -13,8 +13,8 @@ from causal_canvas.views.why import witness
 from causal_canvas.views.why.counterexample import exhibit_of, no_worlds
 from causal_canvas.views.why.exhibit import Exhibit, WorldComparison
 from causal_canvas.views.why.obstacles import obstruction_spotlight
+from causal_core.calculus.crossing import witnesses
 from causal_core.remarks.verdicts import why_not
-from causal_core.separation.mediation import witnesses
 
 _CHART_HEIGHT = 150
 

@@ -18,12 +18,12 @@ from causal_canvas.views.html import act, button, section, spot, working
 from causal_canvas.views.why import obstacles, witness
 from causal_canvas.views.why.exhibit import Exhibit, WorldComparison
 from causal_core.answer import Verdict
+from causal_core.calculus.crossing import witnesses
 from causal_core.identify.stages import AMBIGUOUS
 from causal_core.limits import NO_DEADLINE, Budget
 from causal_core.models.explanation import explain_obstruction
 from causal_core.remarks.counterfactuals import witness_worlds
 from causal_core.remarks.verdicts import for_binary
-from causal_core.separation.mediation import witnesses
 from causal_core.study import Study
 from causal_core.words import few
 
