@@ -9,12 +9,15 @@ from causal_core.api.answers import solve
 from causal_core.api.arguments import Subject, as_document, as_study
 
 if TYPE_CHECKING:
+    from causal_core.estimation.results import Estimate
     from causal_core.remarks.methods import Methods
     from causal_core.remarks.roles import VariableRole
 
 
-def methods_paragraph(subject: Subject, answer: Answer | None = None) -> Methods:
+def methods_paragraph(subject: Subject, answer: Answer | None = None, estimate: Estimate | None = None) -> Methods:
     """A `paragraph` on the question, its answer and its assumptions, with its `references` and their `bibtex`.
+
+    With an `estimate`, it goes on to the models and the result.
 
     >>> found = methods_paragraph(parse("Age -> X -> Y; Age -> Y; treatment: X; outcome: Y"))
     >>> "by standardising over Age" in found.paragraph, found.references[0].citation
@@ -22,9 +25,11 @@ def methods_paragraph(subject: Subject, answer: Answer | None = None) -> Methods
 
     Source: Hernán and Robins (2020).
     """
-    from causal_core.remarks import methods, remark
+    from causal_core.remarks import estimated, methods, remark
 
-    return methods.methods(remark.Subject(as_document(subject), answer or solve(subject)))
+    document = as_document(subject)
+    found = methods.methods(remark.Subject(document, answer or solve(subject)))
+    return estimated.with_estimate(found, estimate, document.dataset_names)
 
 
 def variable_roles(subject: Subject, answer: Answer | None = None) -> tuple[VariableRole, ...]:

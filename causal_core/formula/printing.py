@@ -191,10 +191,10 @@ def _bound(over: Names, primes: Mapping[str, int], primed_names: set[str]) -> di
     return bound
 
 
-def any_level_note(formula: Formula, asked: Iterable[str]) -> str:
+def any_level_note(formula: Formula, asked: Iterable[str], vocabulary: Vocabulary = PLAIN) -> str:
     """What to make of a variable that is neither asked about nor summed over. Empty if there is none."""
     spare = sorted(set(map(unstarred, free_variables(formula))).difference(asked))
-    return f"The value is the same at any level of {few(spare)}, so use any one." if spare else ""
+    return f"The value is the same at any level of {few(vocabulary.labelled(spare))}, so use any one." if spare else ""
 
 
 def source_name(term: Term, dataset_names: Names) -> str | None:

@@ -48,7 +48,7 @@ export class Files {
       const forked = work === this.#work;
       this.#study = study;
       if (forked) for (const file of this.#files.values()) shelve(Object.assign(file, { study }));
-      else this.#restore(study);
+      else this.#restore(work);
     }
     this.#work = work;
     if (!this.#live) {
@@ -83,12 +83,17 @@ export class Files {
     this.#transfers.get(taken.card)?.onTaken(taken);
   }
 
-  /** @param {string} study */
-  async #restore(study) {
+  /** The rows of a deleted card are kept only for as long as undo could bring it back.
+   * @param {Work} work */
+  async #restore(work) {
     const files = new Map();
     this.#files = files;
-    for (const file of await filesOf(study)) {
+    for (const file of await filesOf(work.entry.id)) {
       if (this.#files !== files || files.has(file.card)) continue;
+      if (!work.mentions(file.name)) {
+        unshelve(file.study, file.card);
+        continue;
+      }
       files.set(file.card, file);
       if (this.#live) this.#transfer(file, false);
     }

@@ -42,6 +42,13 @@ export class Work {
     return this.#depths().redo > 0;
   }
 
+  /** Whether the study holds this very string, or would after a step of undo or redo.
+   * @param {string} text */
+  mentions(text) {
+    const versions = [this.study, JSON.stringify(this.pending), ...this.undo, ...this.redo];
+    return versions.some((version) => version.includes(JSON.stringify(text)));
+  }
+
   /** @returns {History} */
   get history() {
     return { revision: this.entry.revision, undo: this.undo, redo: this.redo, merge: this.#merge };

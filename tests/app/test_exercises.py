@@ -13,7 +13,8 @@ from causal_canvas.views.frame import render
 from causal_canvas.views.state import digest
 from causal_canvas.views.teaching import by_hand, exercise
 from causal_core.annotations import Attempt
-from causal_core.formula.printing import scopes, to_text
+from causal_core.formula.printing import to_text
+from causal_core.formula.spelling import scopes
 from causal_core.formula.tree import terms
 from causal_core.teaching.moves import StudentMove
 from causal_core.teaching.setting import as_exercise

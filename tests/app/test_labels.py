@@ -4,6 +4,7 @@ import pytest
 from markupsafe import Markup
 
 from causal_canvas.views import dialogs, tabs, verdict
+from causal_canvas.views.why import checklists
 from causal_core import parse
 from causal_core.api.arguments import as_document
 from tests.support.analyses import html
@@ -39,6 +40,14 @@ def test_no_name_shows_where_there_is_a_label(document):
     ]
     assert "Label x" in texts[1]
     assert [text for text in texts if "col_" in text or "\x1f" in text] == []
+
+
+def test_checklists_and_numbers_show_labels():
+    document = labelled(STUDIES["mediator"])
+    texts = [shown(checklists.render, document, CheckedSet={"own": own}) for own in (False, True)]
+    texts.append(shown(tabs.render, document, OpenTab={"tab": "numbers"}))
+    assert all("Label m" in text for text in texts[1:])
+    assert [text for text in texts if "col_" in text] == []
 
 
 def test_an_indicator_of_missing_values_is_not_called_selection():

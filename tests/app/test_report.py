@@ -2,6 +2,8 @@ import json
 import re
 from html.parser import HTMLParser
 
+import pytest
+
 from causal_canvas.analyses import Result
 from causal_canvas.cli import main
 from causal_canvas.report.page import render, report_html
@@ -101,3 +103,13 @@ def test_the_report_takes_the_verdict_that_the_page_reached_by_searching_longer(
     searched = {"Search": {"fingerprint": Context(CONFOUNDED, {}, Slow()).fingerprint, "seconds": 60}}
     assert 'data-verdict="undecided"' in render(Context(CONFOUNDED, {}, Slow()))
     assert 'data-verdict="derivable"' in render(Context(CONFOUNDED, searched, Slow()))
+
+
+@pytest.mark.parametrize("only", [[], ["--only", "methods"]])
+def test_the_command_takes_rows_and_then_gives_their_estimate(only, tmp_path, capsys):
+    (study := tmp_path / "study.txt").write_text("X -> Y; treatment: X; outcome: Y")
+    (rows := tmp_path / "rows.csv").write_text("X,Y,count\n0,0,80\n0,1,20\n1,0,30\n1,1,70\n")
+    assert main(["report", str(study), "--data", f"1={rows}", *only]) == 0
+    assert "0.38" in capsys.readouterr().out
+    assert main(["report", str(study), "--data", "1=absent.csv", *only]) == 2
+    assert "Can’t read absent.csv" in capsys.readouterr().err

@@ -141,3 +141,22 @@ def test_rows_go_with_their_study_and_come_back_with_it(open_editor):
     page.get_by_text("Deleted “").locator("..").get_by_role("button", name="Undo").click()
     page.get_by_role("tab", name="Estimate").click()
     assert shown_estimate(page) == before
+
+
+def test_rows_that_no_card_names_stay_only_while_undo_could_bring_them_back(open_editor):
+    page = open_editor(sketch("C1->X->Y C1->Y"))
+    drop(page.locator("[data-part=canvas]"), "essai “é”.csv", TRIAL.to_csv(index=False))
+    before = shown_estimate(page)
+    while page.locator("#undo").is_enabled():
+        page.locator("#undo").click()
+        saved_study(page)
+    wait_until_drawn(page.reload() and page)
+    page.locator("#redo").click()
+    page.get_by_role("tab", name="Estimate").click()
+    assert shown_estimate(page) == before
+    page.locator("#undo").click()
+    page.locator('[data-node="C1"]').click()
+    page.keyboard.press("c")
+    assert saved_study(page)["conditioned"] == ["C1"]
+    wait_until_drawn(page.reload() and page)
+    assert any(page.evaluate(SHELVED) == 0 or page.wait_for_timeout(100) for _ in range(100))

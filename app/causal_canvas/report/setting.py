@@ -58,7 +58,7 @@ def datasets(document: Document) -> h.Node:
     rows = [
         (
             h.bdi(".dataset-name", dataset_colour(index))[names[index]],
-            describe_design(document.cards[index]),
+            describe_design(document.cards[index], document.vocabulary),
             [_measures(dataset.measured, document), _gaps(dataset.with_names(document.vocabulary.labelled))],
         )
         for index, dataset in used.items()

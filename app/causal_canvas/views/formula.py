@@ -64,7 +64,7 @@ def typeset(
 
 def any_level(formula: Formula, document: Document) -> h.Node:
     """Goes under a formula for the question, in case it holds a variable that the question doesn't."""
-    note = any_level_note(formula, document.query.variables)
+    note = any_level_note(formula, document.query.variables, document.vocabulary)
     return h.p(".muted", {"data-any-level": True})[note] if note else None
 
 

@@ -79,7 +79,8 @@ def _entry(context: Context, row: ChartedEstimate) -> h.Element:
 
 def _method(context: Context, estimator: Estimator) -> str:
     sources = [context.document.dataset_names[index] for index in estimator.sources]
-    over = listed(estimator.over)
+    shown = context.document.vocabulary.shown
+    over = listed(shown(estimator.over))
     gaps = context.study.data[estimator.sources[0]].recording(context.study.query.variables) if sources else ()
     sample_name = f"the complete cases of {sources[0]}" if gaps else "".join(sources[:1])
     match estimator.kind:
@@ -92,7 +93,7 @@ def _method(context: Context, estimator: Estimator) -> str:
             absent = [
                 name for name in estimator.over if name not in (*sample.covered, *context.study.diagram.indicators)
             ]
-            pretence = f" This pretends that it had measured {listed(absent)}." if absent else ""
+            pretence = f" This pretends that it had measured {listed(shown(absent))}." if absent else ""
             return f"Works within levels of {over}, using {listed(sources)}.{pretence}"
         case "mediators" if context.study.query.effect == "indirect":
             return f"The usual shortcut: how much the estimate falls once it is adjusted for {over}."
@@ -114,7 +115,8 @@ def _method(context: Context, estimator: Estimator) -> str:
 def _absences(context: Context) -> Iterator[str]:
     """Why an estimate that the reader may expect isn't on the chart."""
     if not covering(context.study):
-        yield f"There is no naive estimate: no dataset shows {listed(context.study.query.variables)} together."
+        asked = listed(context.document.vocabulary.shown(context.study.query.variables))
+        yield f"There is no naive estimate: no dataset shows {asked} together."
     elif not context.document.conditioned:
         yield "Condition on a variable (select it and press C) to see what adjusting for it does."
     if context.answer is None:

@@ -57,7 +57,8 @@ def fixed(document: Document) -> h.Node:
     return section("Data you have", [_card(document, index, editable=False) for index in document.study.datasets])
 
 
-def describe_design(card: Card) -> str:
+def describe_design(card: Card, vocabulary: Vocabulary) -> str:
+    card = card.with_names(vocabulary.labelled)
     how = f"{listed(card.do)} randomised" if card.do else "Observational"
     parts = [
         card.given and f"sampled within levels of {listed(card.given)}",
@@ -97,7 +98,7 @@ def _drawn_card(
     classes = {"class": "card dataset stack" + ("" if card.enabled else " off"), "data-dataset": name}
     return h.div(classes, {"data-card": editable and card.id}, dataset_colour(index), lit)[
         h.div(".row.spread")[head if editable else h.strong[name]],
-        h.p(".muted")[describe_design(card), card.finished and "; finished"],
+        h.p(".muted")[describe_design(card, vocabulary), card.finished and "; finished"],
         not card.enabled and card.off_because and h.p(".muted")[f"Off, because {card.off_because}."],
         _measured(card, observed, vocabulary),
         bool(card.missing) and h.p(".muted.gaps")[f"Sometimes missing: {few(vocabulary.shown(card.missing))}."],

@@ -14,6 +14,7 @@ from causal_core.criteria.bearing import best_checklists, checklists_for
 from causal_core.criteria.checklist import Checklist, Condition
 from causal_core.document import Document
 from causal_core.remarks.missing import rows_of
+from causal_core.vocabulary import Vocabulary
 from causal_core.words import listed
 
 _MOST_CHIPS = 12
@@ -52,7 +53,7 @@ def _advice(checklists: tuple[Checklist, ...], conditioning: bool) -> str:
 
 
 def _checklist(checklist: Checklist, document: Document) -> h.Element:
-    members, names = checklist.members, document.dataset_names
+    members, names = document.vocabulary.shown(checklist.members), document.dataset_names
     more, gaps = len(members) - _MOST_CHIPS, document.cards[checklist.dataset].missing
     return h.div(".card.stack.checklist", {"data-checklist": "met" if checklist.holds else "failed"})[
         h.div(".row.spread")[
@@ -63,23 +64,23 @@ def _checklist(checklist: Checklist, document: Document) -> h.Element:
             h.span[f"and {more} more"] if more > 0 else None,
             h.span[f"in {rows_of(document, checklist.dataset)}"] if len(names) > 1 or gaps else None,
         ],
-        h.ul(".conditions")[[_condition(each) for each in checklist.conditions]],
+        h.ul(".conditions")[[_condition(each, document.vocabulary) for each in checklist.conditions]],
         checklist.formula is not None
         and h.div(".equation")[typeset(checklist.formula, document, document.query.variables)],
         checklist.formula is not None and any_level(checklist.formula, document),
     ]
 
 
-def _condition(condition: Condition) -> h.Element:
+def _condition(condition: Condition, vocabulary: Vocabulary) -> h.Element:
     lit: Spotlight | None = None
     why: str | None = None
     if path := condition.witness:
-        why = f"This path breaks it: {path}"
+        why = f"This path breaks it: {path.written(vocabulary.label)}"
         lit = Spotlight(path.nodes, path.links, condition.given, condition.cut, caption=why)
     elif condition.nodes:
         lit = Spotlight(condition.nodes, (), condition.given, condition.cut, caption=condition.text)
     elif condition.lacks:
-        lit, why = Spotlight(condition.lacks), f"Missing: {listed(condition.lacks)}"
+        lit, why = Spotlight(condition.lacks), f"Missing: {listed(vocabulary.shown(condition.lacks))}"
     return h.li({"data-holds": str(condition.holds).lower()}, {**spot(lit), "tabindex": 0} if lit else {})[
         icon("yes" if condition.holds else "no"),
         h.div[

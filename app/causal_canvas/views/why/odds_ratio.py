@@ -10,6 +10,7 @@ from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term
 from causal_canvas.views.html import section, spot
 from causal_core.criteria.odds_ratio import OddsRatio
+from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.remarks.asides import odds_ratio_of_interest
 from causal_core.remarks.missing import rows_of
@@ -27,7 +28,10 @@ def render(context: Context) -> h.Node:
 
 
 def _account(found: OddsRatio, document: Document) -> h.Element:
-    exposure, outcome, within = found.exposure, found.outcome, listed(found.within)
+    def said(names: Names) -> str:
+        return listed(document.vocabulary.shown(names))
+
+    exposure, outcome, within = said((found.exposure,)), said((found.outcome,)), said(found.within)
     sample = rows_of(document, found.term.data or 0)
     if not found.causal:
         meaning = f"It describes how {exposure} and {outcome} go together, which needn’t be the effect of {exposure}."
@@ -44,14 +48,14 @@ def _account(found: OddsRatio, document: Document) -> h.Element:
         h.div(".equation")[typeset(found.formula, document)],
         h.p(".muted")[
             "A prime (′) marks the reference level, such as unexposed. ",
-            f"Any one level of {listed(found.helpers)} will do." if found.helpers else None,
+            f"Any one level of {said(found.helpers)} will do." if found.helpers else None,
         ],
         h.p[meaning],
         h.ul(".claims")[
             [
                 h.li(spot(Spotlight.of_independence(claim, document.diagram)), tabindex=0)[
-                    f"Conditioning on {listed(claim.right)} leaves it unchanged: ",
-                    f"given {listed(claim.given)}, that says nothing about {listed(claim.left)}.",
+                    f"Conditioning on {said(claim.right)} leaves it unchanged: ",
+                    f"given {said(claim.given)}, that says nothing about {said(claim.left)}.",
                 ]
                 for claim in found.reasons
             ]

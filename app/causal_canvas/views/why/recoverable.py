@@ -50,8 +50,9 @@ def _body(context: Context, position: int) -> h.Node:
             h.p(".muted")[f"Only the first {len(found)} are listed."] if end and not end.complete else None,
         ]
     if end:
+        outcomes = listed(context.document.vocabulary.shown(study.query.outcomes))
         return h.p(".card", lit(study.query.outcomes))[
-            f"No measured variables separate {listed(study.query.outcomes)} from selection. ",
+            f"No measured variables separate {outcomes} from selection. ",
             "So the sample alone doesn’t say how common each outcome is, overall or in any subgroup.",
         ]
     return working() if result.working else h.p(".muted")[result.problem]
