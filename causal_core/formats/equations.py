@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from textwrap import wrap
 
 from causal_core.diagram import Names
-from causal_core.formula.printing import Latex, Spelling, Symbol, as_written, latex_text, spell
+from causal_core.formula.printing import Latex, latex_text
+from causal_core.formula.spelling import Spelling, Symbol, as_written, spell
 from causal_core.formula.tree import Formula, free_variables
 from causal_core.vocabulary import PLAIN, Vocabulary
 

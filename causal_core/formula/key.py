@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from causal_core.diagram import Names
-from causal_core.formula.printing import Spelling, Symbol, as_written, spell
+from causal_core.formula.spelling import Spelling, Symbol, as_written, spell
 from causal_core.formula.tree import Formula
 from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import listed

@@ -17,18 +17,10 @@ from causal_canvas.views.html import dataset_colour, remembered
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formula.key import key_to
-from causal_core.formula.printing import (
-    Spelling,
-    Symbol,
-    any_level_note,
-    as_written,
-    grouped,
-    source_name,
-    spell,
-    to_text,
-)
+from causal_core.formula.printing import any_level_note, source_name, to_text
 from causal_core.formula.shorthand import Shorthand, shorthand
 from causal_core.formula.simplify_measures import length
+from causal_core.formula.spelling import Spelling, Symbol, as_written, grouped, spell
 from causal_core.formula.tree import Formula, Term
 from causal_core.vocabulary import Vocabulary, symbol_parts
 from causal_core.words import listed

@@ -16,7 +16,8 @@ from causal_canvas.views.glossary import term as explained
 from causal_canvas.views.html import Attributes, act, button, spot, toggle, working
 from causal_canvas.views.icons import icon
 from causal_canvas.views.why.derivation import step_spotlight
-from causal_core.formula.printing import Symbol, scopes, to_text
+from causal_core.formula.printing import to_text
+from causal_core.formula.spelling import Symbol, scopes
 from causal_core.formula.tree import Term, terms
 from causal_core.identify.explaining import explain
 from causal_core.study import Study
