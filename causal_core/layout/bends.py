@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain
 
 from causal_core.annotations import Point
@@ -53,9 +53,7 @@ def link_bends(document: Document) -> dict[Link, Bend]:
 
 @lru_cache(maxsize=128)
 def _dodging_bends(links: tuple[Link, ...], nodes: tuple[tuple[str, Box], ...]) -> Mapping[Link, Bend]:
-    boxes = dict(nodes)
-    centre = centre_of(boxes.values())
-    obstacles = Obstacles(boxes)
+    boxes, choices_for = dict(nodes), _clearest_bends(nodes)
     bends: dict[Link, Bend] = {}
     bearings: dict[str, list[float]] = defaultdict(list)
 
@@ -72,21 +70,33 @@ def _dodging_bends(links: tuple[Link, ...], nodes: tuple[tuple[str, Box], ...]) 
         turns = (bearing - other for end, bearing in leaving(link, bend).items() for other in bearings[end])
         return sum(max(_ELBOW_ROOM - abs(math.remainder(turn, math.tau)), 0) for turn in turns)
 
-    def in_way(link: Link) -> Callable[[Bend], int]:
-        return lambda bend: len(set(obstacles.crossed(link, bend)))
-
     # Straight arrows go first, so that a bowed link can choose the side where it has more room.
-    straight = {link for link in links if link.kind == "->" and obstacles.is_clear(link, ())}
-    for link in sorted(links, key=lambda link: link not in straight):
-        bend: Bend = ()
-        if link not in straight:
-            clear = ([bow for bow in bows if obstacles.is_clear(link, bow)] for bows in _bows(link, boxes, centre))
-            choices = next(filter(None, clear), None) or [min(chain(*_bows(link, boxes, centre)), key=in_way(link))]
-            bend = min(choices, key=partial(crowding, link)) if len(choices) > 1 else choices[0]
-        bends[link] = bend
+    for link in sorted(links, key=lambda link: not choices_for(link)):
+        choices = choices_for(link) or [()]
+        bends[link] = bend = min(choices, key=partial(crowding, link)) if len(choices) > 1 else choices[0]
         for end, bearing in leaving(link, bend).items():
             bearings[end].append(bearing)
     return bends
+
+
+@lru_cache(maxsize=128)
+def _clearest_bends(nodes: tuple[tuple[str, Box], ...]) -> Callable[[Link], list[Bend]]:
+    """Gives the least bends that take a link past the nodes, or none if it can run straight.
+
+    They don't depend on the other links, so drawing or deleting one finds them all remembered.
+    """
+    boxes = dict(nodes)
+    centre, obstacles = centre_of(boxes.values()), Obstacles(boxes)
+
+    @cache
+    def choices(link: Link) -> list[Bend]:
+        if link.kind == "->" and obstacles.is_clear(link, ()):
+            return []
+        clear = ([bow for bow in bows if obstacles.is_clear(link, bow)] for bows in _bows(link, boxes, centre))
+        every = chain.from_iterable(_bows(link, boxes, centre))
+        return next(filter(None, clear), None) or [min(every, key=lambda bow: len(set(obstacles.crossed(link, bow))))]
+
+    return choices
 
 
 def _bows(link: Link, boxes: Mapping[str, Box], centre: Point) -> Iterator[list[Bend]]:
