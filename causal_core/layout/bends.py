@@ -71,7 +71,7 @@ def _dodging_bends(links: tuple[Link, ...], nodes: tuple[tuple[str, Box], ...]) 
         return sum(max(_ELBOW_ROOM - abs(math.remainder(turn, math.tau)), 0) for turn in turns)
 
     # Straight arrows go first, so that a bowed link can choose the side where it has more room.
-    for link in sorted(links, key=lambda link: not choices_for(link)):
+    for link in sorted(links, key=lambda link: bool(choices_for(link))):
         choices = choices_for(link) or [()]
         bends[link] = bend = min(choices, key=partial(crowding, link)) if len(choices) > 1 else choices[0]
         for end, bearing in leaving(link, bend).items():

@@ -154,3 +154,10 @@ def test_a_long_name_wraps_and_loses_nothing(name):
     assert not any(line.startswith("\u200d") or line.endswith("\u200d") for line in lines)
     assert max(map(text_width, lines)) < width < 600
     assert height < 250
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_bowed_link_leaves_room_for_a_straight_one_that_was_drawn_after_it(side):
+    document = at(sketch("A->B A->C M D"), A=(0, 0), M=(200, 0), B=(400, 0), C=(600, side * 200), D=(0, side * -900))
+    ((_, left),) = link_bends(document)[Link.arrow("A", "B")]
+    assert left * side > 0
