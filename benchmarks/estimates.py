@@ -21,7 +21,7 @@ import numpy as np
 
 import causal_core
 
-_NHEFS = ["sex", "race", "age", "education", "smokeintensity", "smokeyrs", "exercise", "active", "wt71"]
+NHEFS = ["sex", "race", "age", "education", "smokeintensity", "smokeyrs", "exercise", "active", "wt71"]
 
 
 def main() -> None:
@@ -32,7 +32,7 @@ def main() -> None:
         _large(rows, continuous)
 
 
-def _confounded(covariates: Sequence[str], treatment: str, outcome: str) -> dict[str, Any]:
+def confounded(covariates: Sequence[str], treatment: str, outcome: str) -> dict[str, Any]:
     edges = [[treatment, outcome], *([name, head] for name in covariates for head in (treatment, outcome))]
     return {
         "nodes": [*covariates, treatment, outcome],
@@ -54,8 +54,8 @@ def _seconds(work: Callable[[], object]) -> float:
 def _nhefs() -> None:
     import causaldata
 
-    frame = causaldata.nhefs_complete.load_pandas().data[[*_NHEFS, "qsmk", "wt82_71"]]
-    document = causal_core.from_json(_confounded(_NHEFS, "qsmk", "wt82_71"))
+    frame = causaldata.nhefs_complete.load_pandas().data[[*NHEFS, "qsmk", "wt82_71"]]
+    document = causal_core.from_json(confounded(NHEFS, "qsmk", "wt82_71"))
     ours, peer = _seconds(lambda: causal_core.estimate(document, {0: frame})), "DoWhy is absent"
     if find_spec("dowhy"):
         theirs = _seconds(lambda: _dowhy(frame.astype(float)))
@@ -67,7 +67,7 @@ def _dowhy(frame: Any) -> object:
     from dowhy import CausalModel
 
     with warnings.catch_warnings(action="ignore"):
-        model = CausalModel(frame, "qsmk", "wt82_71", common_causes=_NHEFS)
+        model = CausalModel(frame, "qsmk", "wt82_71", common_causes=NHEFS)
         found = model.estimate_effect(model.identify_effect(), method_name="backdoor.propensity_score_weighting")
         return found.get_confidence_intervals()
 
@@ -81,7 +81,7 @@ def _large(rows: int, continuous: int) -> None:
     names = [f"Z{i}" for i in range(18)]
     with TemporaryDirectory() as folder:
         study, table = Path(folder, "study.json"), Path(folder, "rows.csv")
-        study.write_text(json.dumps(_confounded(names, "X", "Y")))
+        study.write_text(json.dumps(confounded(names, "X", "Y")))
         cells = np.column_stack([covariates, treated, outcome])
         np.savetxt(table, cells, "%.5g", ",", header=",".join([*names, "X", "Y"]), comments="")
         del cells, covariates

@@ -8,6 +8,7 @@ import { downloadPython } from "static/site/downloads.js";
  *
  * @typedef {object} Settings `site/build.py` writes them. Paths are relative to the page.
  * @property {string} worker
+ * @property {string} collector
  * @property {string} loader
  * @property {string} glue
  * @property {string} wasm
@@ -22,6 +23,7 @@ import { downloadPython } from "static/site/downloads.js";
  * @param {Settings} settings @param {(state: PythonState, cause?: string) => void} onState @returns {Dial} */
 export function pythonDial(settings, onState) {
   const downloading = downloadPython(settings);
+  let again = false;
   return (onText, onClosed) => {
     /** @type {Awaited<typeof downloading>} */
     let downloads;
@@ -38,7 +40,7 @@ export function pythonDial(settings, onState) {
     /** @param {"main" | "helper"} role */
     function start(role) {
       const worker = new Worker(settings.worker, { type: "module", name: role });
-      worker.postMessage({ role, settings, downloads, base: location.href });
+      worker.postMessage({ role, settings, downloads, base: location.href, again });
       return worker;
     }
 
@@ -89,6 +91,7 @@ export function pythonDial(settings, onState) {
     /** @param {string} cause */
     function lose(cause) {
       close();
+      again = true;
       if (spoken) onClosed();
       else onState("failed", cause);
     }

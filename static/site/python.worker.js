@@ -9,7 +9,11 @@ const NOTHING = new Uint8Array();
 /** The answer in hand goes first. */
 const TIDY_AFTER_MS = 200;
 const WORTH_COLLECTING_BYTES = 1e6;
-const ALARMING_BYTES = 2e8;
+const SIGINT = 2;
+/** Time enough for the handler, which would otherwise be interrupted too. */
+const SIGNAL_AGAIN_MS = 10;
+/** What a job may add to the main worker's memory, which is never given back. */
+const STAND_IN_BYTES = 1.6e7;
 
 /** @type {(message: unknown) => void} */
 const post = (message) => self.postMessage(message);
@@ -30,35 +34,29 @@ function crash(error) {
   self.close();
 }
 
-/** @param {{ role: "main" | "helper", settings: Settings, downloads: Downloads, base: string }} plan */
-async function start({ role, settings, downloads, base }) {
+/** @param {{ role: "main" | "helper", settings: Settings, downloads: Downloads, base: string, again: boolean }} plan */
+async function start({ role, settings, downloads, base, again }) {
   const at = (/** @type {string} */ path) => new URL(path, base).href;
-  const pyodide = await loadPython(settings, downloads, at);
+  const loading = [loadPython(settings, downloads, at), import(at(settings.collector))];
+  const [pyodide, { collectGarbage }] = await Promise.all(loading);
   pyodide._api.on_fatal = crash;
   pyodide.unpackArchive(await downloads.first.arrayBuffer(), "zip", { extractDir: FOLDER });
   const sys = pyodide.pyimport("sys");
   sys.path.append(FOLDER);
   const urls = Object.fromEntries(settings.later.flatMap(([path, names]) => names.map((name) => [name, at(path)])));
   const { LazyPackages, ImportedFiles } = pyodide.pyimport("causal_canvas.webworker.packages");
-  sys.meta_path.append(LazyPackages(pyodide.toPy(urls), downloadNow));
+  const packages = LazyPackages(pyodide.toPy(urls), downloadNow);
+  sys.meta_path.append(packages);
   const python = pyodide.pyimport(`causal_canvas.webworker.${role}`);
-  const bytes = () => pyodide._module.HEAPU8.length;
-  const hear = role === "main" ? asMain(python) : asHelper(python, bytes, settings.megabytes);
+  const memory = new Memory(pyodide);
+  // If it was a job that crashed the last main worker, it would crash this one too.
+  const hurry = again ? undefined : hurrier(pyodide, memory);
+  const hear = role === "main" ? asMain(python, packages, hurry) : asHelper(python, memory, settings.megabytes);
   const imported = ImportedFiles(FOLDER);
   return (/** @type {any} */ message) => {
     hear(message);
-    setTimeout(() => imported.discard() > WORTH_COLLECTING_BYTES && inviteCollector(), TIDY_AFTER_MS);
+    setTimeout(() => imported.discard() > WORTH_COLLECTING_BYTES && collectGarbage(), TIDY_AFTER_MS);
   };
-}
-
-/** Python makes so little garbage in JavaScript that the buffers left by unpacking would stay for good. A large
- * allocation calls the collector, and takes no memory while it is untouched. */
-function inviteCollector() {
-  try {
-    new ArrayBuffer(ALARMING_BYTES);
-  } catch {
-    // A browser collects before it refuses.
-  }
 }
 
 /** @param {Settings} settings @param {Downloads} downloads @param {(path: string) => string} at */
@@ -84,27 +82,56 @@ async function loadPython(settings, { wasm, standard }, at) {
   return pyodide;
 }
 
-/** @param {any} python */
-function asMain(python) {
-  const main = python.Main({
+/** Python takes a refusal to grow for a `MemoryError`, which ends the job with a message. */
+class Memory {
+  most = Infinity;
+
+  /** @param {any} pyodide */
+  constructor(pyodide) {
+    const memory = this;
+    const { grow } = WebAssembly.Memory.prototype;
+    this.bytes = () => pyodide._module.HEAPU8.length;
+    WebAssembly.Memory.prototype.grow = function (pages) {
+      if (memory.bytes() + pages * PAGE_BYTES > memory.most) throw new RangeError("Too much memory");
+      return grow.call(this, pages);
+    };
+  }
+}
+
+/** Python polls the first cell of its interrupt buffer, which needn't be shared memory if a clock fills it.
+ * @param {any} pyodide @param {Memory} memory */
+function hurrier(pyodide, memory) {
+  let end = 0;
+  function get() {
+    if (performance.now() < end) return 0;
+    end = performance.now() + SIGNAL_AGAIN_MS;
+    return SIGINT;
+  }
+  const clock = Object.defineProperty({}, 0, { get, set() {} });
+  return (/** @type {number} */ seconds) => {
+    end = performance.now() + 1000 * seconds;
+    memory.most = seconds ? memory.bytes() + STAND_IN_BYTES : Infinity;
+    pyodide.setInterruptBuffer(seconds ? clock : undefined);
+  };
+}
+
+/** @param {any} python @param {any} packages @param {(seconds: number) => void} [hurry] */
+function asMain(python, packages, hurry) {
+  const page = {
     say: (/** @type {string} */ text) => post({ text }),
     start: (/** @type {number} */ helper) => post({ helper }),
     order: (/** @type {number} */ helper, /** @type {any} */ order) => post({ helper, order: order.toJs() }),
     end: (/** @type {number} */ helper) => post({ helper, end: true }),
-  });
+  };
+  const main = python.Main(page, packages, hurry);
   return (/** @type {any} */ { text, helper, report = NOTHING, megabytes = 0 }) =>
     text === undefined ? main.hear_helper(helper, report, megabytes) : main.hear_page(text);
 }
 
-/** @param {any} python @param {() => number} bytes @param {number} mostMegabytes */
-function asHelper(python, bytes, mostMegabytes) {
-  // Python takes the refusal for a `MemoryError`, which ends the job with a message.
-  const { grow } = WebAssembly.Memory.prototype;
-  WebAssembly.Memory.prototype.grow = function (pages) {
-    if (bytes() + pages * PAGE_BYTES > mostMegabytes * 1e6) throw new RangeError("Too much memory");
-    return grow.call(this, pages);
-  };
-  const report = (/** @type {any} */ sent) => post({ report: sent.toJs(), megabytes: bytes() / 1e6 });
+/** @param {any} python @param {Memory} memory @param {number} mostMegabytes */
+function asHelper(python, memory, mostMegabytes) {
+  memory.most = mostMegabytes * 1e6;
+  const report = (/** @type {any} */ sent) => post({ report: sent.toJs(), megabytes: memory.bytes() / 1e6 });
   return (/** @type {any} */ { order = NOTHING }) => python.obey(order, report);
 }
 

@@ -1,18 +1,19 @@
 // The static site's entry point: the same editor, with its Python in this browser.
 import { mountEditor } from "static/editor.js";
+import { collectGarbage } from "static/site/collector.js";
 import { PythonNotice } from "static/site/notice.js";
 import { pythonDial } from "static/site/python.js";
 import { withRecording } from "static/site/recording.js";
 
-/** Long enough for the first answers, which the downloads would hold up. */
-const OFFLINE_AFTER_MS = 1500;
+/** Long enough for the first answers, which the chores would hold up. */
+const CHORES_AFTER_MS = 1500;
 
 /** @param {{ model: any, el: HTMLElement }} component */
 export function render({ model, el }) {
   const notice = new PythonNotice(() => editor.saveAll());
   const python = pythonDial(model.python, (state, cause) => {
     notice.show(state, cause);
-    if (state === "ready") setTimeout(keepForOffline, OFFLINE_AFTER_MS);
+    if (state === "ready") for (const chore of [keepForOffline, collectGarbage]) setTimeout(chore, CHORES_AFTER_MS);
   });
   const editor = mountEditor(
     { font_urls: model.font_urls, dial: withRecording(JSON.parse(model.recording), python) },

@@ -239,25 +239,3 @@ async def test_a_spare_worker_is_ended_after_a_lull(visitor, folder):
         await who.until(view)
     await ended(spare)
     assert (await ann.until(value(jobs.process_id, 1))).value == last
-
-
-@pytest.mark.parametrize(("thrift_seconds", "workers"), [(PATIENT, 1), (0.3, 2)])
-def test_a_worker_is_started_beside_a_job_only_once_that_has_lasted(thrift_seconds, workers):
-    started = []
-
-    def start(listener):
-        started.append(ProcessWorker(listener))
-        return started[-1]
-
-    async def main():
-        scheduler = Scheduler(start, replace(SOON_SLOW, ready_workers=1, thrift_seconds=thrift_seconds))
-        ann, bo = Visitor(pool := Pool(scheduler)), Visitor(pool)
-        try:
-            await ann.first_item(stream(jobs.spin, 1))
-            bo.draw(value(jobs.process_id, 1))
-            await asyncio.sleep(0.6)
-        finally:
-            scheduler.close()
-
-    asyncio.run(asyncio.wait_for(main(), PATIENCE_SECONDS))
-    assert len(started) == workers

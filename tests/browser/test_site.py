@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 from random import Random
 
@@ -11,7 +12,7 @@ from playwright.sync_api import expect
 
 from benchmarks.classroom import hard_study
 from causal_core import estimate
-from tests.support.browser import fragment, saved_study, visit, wait_until_drawn
+from tests.support.browser import PATIENCE_MS, chromium_path, fragment, saved_study, visit, wait_until_drawn
 from tests.support.editing import CONFOUNDED, condition_on, expect_conditioned
 from tests.support.server import Server, wait_until
 from tests.support.shell import expect_verdict, press
@@ -55,10 +56,31 @@ def test_the_worked_study_and_then_the_last_show_before_python_and_no_gesture_is
     assert "Diet" not in saved_study(page)["conditioned"]
 
 
-def test_offline_every_part_works_and_the_site_can_be_installed(page, host):
+def test_it_installs_as_an_app_which_opens_offline_with_the_last_study(browser, host, tmp_path):
+    # A private window installs nothing, and the app's shortcuts mustn't land on this machine's desktop.
+    at_home = {**os.environ, "HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+    options = {"executable_path": chromium_path(), "channel": "chromium", "env": at_home}
+    with browser.browser_type.launch_persistent_context(tmp_path / "profile", **options) as profile:
+        profile.set_default_timeout(PATIENCE_MS)
+        page, app = profile.pages[0], {"manifestId": host.url}
+        visit(page, host.url, CONFOUNDED).wait_for_function(KEPT_FOR_OFFLINE)
+        chromium = profile.new_cdp_session(page)
+        assert chromium.send("Page.getInstallabilityErrors") == {"installabilityErrors": []}
+        chromium.send("PWA.install", app)
+        chromium.send("PWA.changeAppUserSettings", {**app, "displayMode": "standalone"})
+        page.goto("about:blank")
+        host.stop()
+        with profile.expect_page() as launched:
+            chromium.send("PWA.launch", app)
+        window = wait_until_drawn(launched.value)
+        assert window.evaluate("matchMedia('(display-mode: standalone)').matches")
+        condition_on(window, "Z")
+        expect(window.locator('[data-adjustment="enough"]')).to_contain_text("Adjusting for Z")
+        chromium.send("PWA.uninstall", app)
+
+
+def test_offline_every_part_works(page, host):
     visit(page, host.url).wait_for_function(KEPT_FOR_OFFLINE)
-    manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
-    assert (manifest["errors"], manifest["manifest"]["startUrl"]) == ([], host.url)
     host.stop()
 
     visit(page, host.url, {**CONFOUNDED, "bidirected": [["X", "Y"]]})
@@ -117,13 +139,15 @@ def test_where_python_can_not_start_the_page_says_so_and_saves_the_studies(page,
     assert json.loads(downloaded(page, "Download my studies")) == CONFOUNDED
 
 
-def test_a_search_does_not_block_the_highlights_and_the_next_edit_ends_it(new_context, host):
+def test_a_search_blocks_neither_highlights_nor_quick_answers_and_the_next_edit_ends_it(new_context, host):
     page = new_context(service_workers="block").new_page()
     visit(page, host.url, HARD)
-    wait_until(lambda: page.wait_for_timeout(100) or len(page.workers) > 2)  # A spare helper has been called for.
+    expect(page.locator("[data-verdict] .working")).to_contain_text("…")  # The search has said what it is trying.
     searching = page.workers[1]
+    page.route("**/python.worker.js", lambda _: None)  # No other helper ever starts.
     condition_on(page, "Z")
     assert saved_study(page)["conditioned"] == ["Z"]
+    expect(page.locator('[data-adjustment]:not([data-adjustment="working"])')).to_contain_text("Z")
     expect_verdict(page, "working")
     with searching.expect_event("close"):
         page.evaluate("(hash) => { location.hash = hash }", fragment(CONFOUNDED))

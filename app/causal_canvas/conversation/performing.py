@@ -12,6 +12,7 @@ TOO_LARGE = "This needs more memory than one analysis may use."
 BROKEN = "Something went wrong in this analysis. Your study is safe."
 
 READY = dumps(("ready", ""))
+DONE = dumps(("done", ""))
 
 _log = logging.getLogger(__name__)
 
@@ -31,4 +32,4 @@ def reports(order: bytes) -> Iterator[bytes]:
     except Exception:
         _log.exception("An analysis failed")
         problem = BROKEN
-    yield dumps(("failed" if problem else "done", problem))
+    yield dumps(("failed", problem)) if problem else DONE

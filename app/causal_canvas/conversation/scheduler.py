@@ -38,8 +38,6 @@ class Capacity:
     result_bytes: int = 50_000_000
     spare_seconds: float | None = None
     """After so long with no job, the workers beyond the ready ones are ended."""
-    thrift_seconds: float = 0
-    """No worker is started beside a job that is younger than this, since its own may soon be free."""
 
 
 @dataclass
@@ -65,7 +63,7 @@ class Scheduler:
 
     def warm_up(self) -> None:
         """Starts workers before anyone waits for one."""
-        if self._worth_waiting():
+        if not self._worth_starting(None):
             return
         ready = len(self._starting) + len(self._idle) + len(self._running) - len(self._slow_runs())
         self._starting |= {self._start_worker(self._hear) for _ in range(self._capacity.ready_workers - ready)}
@@ -93,7 +91,7 @@ class Scheduler:
             self.warm_up()
         while job := self._next():
             if not self._idle:
-                if not self._starting and not self._worth_waiting():
+                if not self._starting and self._worth_starting(job):
                     self._starting.add(self._start_worker(self._hear))
                 break
             worker = self._idle.pop()
@@ -110,8 +108,9 @@ class Scheduler:
         if not self._running and (seconds := self._capacity.spare_seconds) is not None:
             self._lull = asyncio.get_running_loop().call_later(seconds, self._keep_idle, self._capacity.ready_workers)
 
-    def _worth_waiting(self) -> bool:
-        return any(monotonic() - run.started < self._capacity.thrift_seconds for run in self._running.values())
+    def _worth_starting(self, _job: Job | None, /) -> bool:
+        """Whether to start a worker for a job that has none or, with no job, one to stand ready."""
+        return True
 
     def _next(self) -> Job | None:
         """Of the jobs that have room, the oldest one of the visitor who has the fewest running."""

@@ -58,6 +58,7 @@ def _publish_python(assets: Assets, python: Archives) -> dict[str, Any]:
     later = {name: assets.add(f"{name}.zip", content) for name, (content, _) in python.later.items()}
     return {
         "worker": assets.add_file(STATIC / "site/python.worker.js"),
+        "collector": assets.add_file(STATIC / "site/collector.js"),
         "loader": assets.add("pyodide.js", (pyodide / "pyodide.mjs").read_bytes()),
         "glue": assets.add("pyodide.asm.js", (pyodide / "pyodide.asm.mjs").read_bytes()),
         "wasm": assets.add_file(pyodide / "pyodide.asm.wasm"),

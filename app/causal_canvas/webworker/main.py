@@ -10,13 +10,16 @@ from typing import Any, Protocol
 
 from causal_canvas.conversation.host import Host
 from causal_canvas.conversation.pool import Pool
-from causal_canvas.conversation.scheduler import Capacity, Scheduler
+from causal_canvas.conversation.scheduler import Capacity
 from causal_canvas.conversation.start import usual_start
 from causal_canvas.conversation.tab import Tab
 from causal_canvas.conversation.worker import Listener, Report
+from causal_canvas.webworker.packages import LazyPackages
+from causal_canvas.webworker.scheduler import ThriftyScheduler
+from causal_canvas.webworker.stand_in import StandIn
 
 # A helper takes a second and tens of megabytes to start, so there are few, and work counts as slow only late.
-_CAPACITY = Capacity(
+CAPACITY = Capacity(
     cores=2,
     quick_jobs=1,
     long_jobs=1,
@@ -26,8 +29,8 @@ _CAPACITY = Capacity(
     job_megabytes=inf,  # A busy helper can't be asked, so each limits its own memory.
     total_megabytes=inf,
     spare_seconds=0,
-    thrift_seconds=1.5,
 )
+_THRIFT_SECONDS = 1.5
 _KEPT_MEGABYTES = 150
 """WebAssembly never gives memory back, so a helper that has grown past this is replaced."""
 
@@ -42,11 +45,13 @@ class Page(Protocol):
 
 
 class Main:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, packages: LazyPackages, hurry: Callable[[float], None] | None) -> None:
+        """With no `hurry`, every job is left to the helpers."""
         self._page = page
         self._numbers = count()
         self._helpers: dict[int, _Helper] = {}
-        scheduler = Scheduler(self._start_helper, _CAPACITY)
+        stand_in = StandIn(hurry, packages).attempt if hurry else lambda _: None
+        scheduler = ThriftyScheduler(self._start_helper, CAPACITY, stand_in, _THRIFT_SECONDS)
         scheduler.warm_up()
         self._tab = Tab(Host(Pool(scheduler)), usual_start(), self._send)
 

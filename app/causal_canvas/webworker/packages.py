@@ -22,11 +22,15 @@ class LazyPackages:
     def __init__(self, urls: Mapping[str, str], fetch: Callable[[str], Any]) -> None:
         self._urls, self._fetch = urls, fetch
         self._fetched: set[str] = set()
+        self.refusal: type[BaseException] | None = None
+        """While there is one, it is raised in place of a download."""
 
     def find_spec(self, name: str, _path: Sequence[str] | None = None, _target: object = None) -> ModuleSpec | None:
         url = self._urls.get(name)
         if url is None or url in self._fetched:
             return None
+        if self.refusal:
+            raise self.refusal
         if not (content := self._fetch(url).to_bytes()):
             raise StudyError(_UNREACHABLE)
         place, archive = _FOLDER / name, ZipFile(BytesIO(content))

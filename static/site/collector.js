@@ -1,0 +1,12 @@
+/** More than a browser gives to one buffer. */
+const TOO_MANY_BYTES = 2 ** 34;
+
+/** Starting Python leaves tens of megabytes of garbage, and running it makes too little to call the collector.
+ * A browser collects before it refuses a buffer. One that it granted might be cleared, and so take real memory. */
+export function collectGarbage() {
+  try {
+    new ArrayBuffer(TOO_MANY_BYTES);
+  } catch {
+    // As intended.
+  }
+}
