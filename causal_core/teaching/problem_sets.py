@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+import json
 from dataclasses import replace
 from hashlib import blake2b
 
@@ -74,10 +75,10 @@ def state_of(document: Document) -> ProblemSet:
 
 
 def answers_file(document: Document) -> str:
-    """It holds no marks, since they are worked out afresh."""
+    """It holds no marks, since they are worked out afresh. It is ASCII, so that saving it again spoils no name."""
     attempts = {exercise.lesson.id: exercise.lesson.attempts for exercise in with_work(document)}
     file = _AnswersFile(document.title, state_of(document).student.strip(), attempts)
-    return msgspec.json.encode(file).decode() + "\n"
+    return json.dumps(msgspec.to_builtins(file)) + "\n"
 
 
 def read_answers(document: Document, filename: str, text: str) -> Submission:

@@ -1,6 +1,8 @@
 // A class's files of answers go to the server together, to be marked.
 
-const OPENING_BYTES = 40;
+import { inBase64 } from "static/session/protocol.js";
+
+const OPENING_BYTES = 200;
 const MOST_BYTES = 500_000;
 
 /**
@@ -10,15 +12,20 @@ const MOST_BYTES = 500_000;
  * @returns {Promise<boolean>} Whether they were handed in.
  */
 export async function handIn(files, session) {
-  const read = (/** @type {File} */ file, /** @type {number} */ most) =>
-    file
-      .slice(0, most)
-      .text()
-      .catch(() => "");
-  const openings = await Promise.all(files.map((file) => read(file, OPENING_BYTES)));
-  const holdsAnswers = openings.map((text) => text.includes('"answers_to"'));
+  const holdsAnswers = await Promise.all(files.map(opensAsAnswers));
   if (!holdsAnswers.includes(true)) return false;
-  const named = files.map(async (file, at) => [file.name, holdsAnswers[at] ? await read(file, MOST_BYTES) : ""]);
-  session.edit({ kind: "hand_in", files: await Promise.all(named) });
+  const read = (/** @type {File} */ file) => inBase64(file.slice(0, MOST_BYTES)).catch(() => "");
+  const named = files.map(async (file, at) => [file.name, holdsAnswers[at] ? await read(file) : ""]);
+  session.edit({ kind: "hand_in", contents: await Promise.all(named) });
   return true;
+}
+
+/** Python decodes the file. In every encoding that it reads, these letters are ASCII, at most with zeros between.
+ * @param {File} file */
+async function opensAsAnswers(file) {
+  const opening = await file
+    .slice(0, OPENING_BYTES)
+    .text()
+    .catch(() => "");
+  return opening.replaceAll("\0", "").includes('"answers_to"');
 }

@@ -7,9 +7,12 @@ import json
 import pytest
 
 from causal_canvas.cli import main
+from causal_canvas.edits import Edit
 from causal_canvas.edits.homework import AddExercise, Commit, HandIn, MoveExercise, SetStudent, StartAgain, TurnTo
 from causal_canvas.edits.links import Connect
+from causal_canvas.edits.released import upgraded
 from causal_canvas.examples import example
+from causal_canvas.messages import decode
 from causal_canvas.requests.teaching import DownloadAnswers, DownloadMarks, DownloadSet
 from causal_canvas.views.frame import render
 from causal_core import StudyError, from_json, to_json
@@ -32,7 +35,7 @@ def after(document, *edits):
 
 def answers(name, *edits):
     file = DownloadAnswers().respond(after(for_students(SET), SetStudent(name), *edits))
-    return file.filename, file.text
+    return file.filename, file.text.encode()
 
 
 ADA = answers("Ada", TurnTo(0), Commit(STONE_SIZE), TurnTo(1), Commit(Attempt(yes=True)))
@@ -50,13 +53,25 @@ MARKS = [
 ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_the_page_reads_answers_however_they_were_saved(encoding):
+    name, content = answers("Zoé Lefèvre", TurnTo(0), Commit(STONE_SIZE))
+    marked = after(SET, HandIn(((name, content.decode().encode(encoding)),)))
+    assert table(DownloadMarks().respond(marked).text)[0][:2] == ["Zoé Lefèvre", "right"]
+
+
+def test_answers_that_a_browser_stored_as_text_are_still_handed_in():
+    stored = {"kind": "hand_in", "files": [[ADA[0], ADA[1].decode()]]}
+    assert decode(Edit, upgraded(stored, SET)) == HandIn((ADA,))
+
+
 def test_the_page_and_the_command_give_the_same_marks(tmp_path, capsys):
     assert table(DownloadMarks().respond(after(SET, HandIn((BO, ADA)), HandIn((ADA,)))).text) == MARKS
 
     (tmp_path / "set.json").write_text(DownloadSet().respond(SET).text, encoding="utf-8")
     (tmp_path / "Bo_123").mkdir()
-    (tmp_path / "Bo_123" / BO[0]).write_text(BO[1], encoding="utf-8-sig")
-    (tmp_path / ADA[0]).write_text(ADA[1], encoding="utf-16")
+    (tmp_path / "Bo_123" / BO[0]).write_text(BO[1].decode(), encoding="utf-8-sig")
+    (tmp_path / ADA[0]).write_text(ADA[1].decode(), encoding="utf-16")
     (tmp_path / "essay.pdf").write_bytes(b"%PDF\xff\xfe")
     assert main(["mark", str(tmp_path / "set.json"), str(tmp_path)]) == 0
     printed = capsys.readouterr()

@@ -69,7 +69,7 @@ def test_the_dialogs_and_modes(open_editor, themed):
     for task in ("block", "recoverable", "collect", "derive"):
         found += violations(open_editor(as_exercise(example("statins"), task, ""), page=themed), task)
     week = course_set("week-3")
-    marked = HandIn((("a.json", answers_file(week)),)).apply(problem_set("Set", week.exercises))
+    marked = HandIn((("a.json", answers_file(week).encode()),)).apply(problem_set("Set", week.exercises))
     for view, document in (("marks", marked), ("paths", TurnTo(0).apply(week))):
         found += violations(open_editor(document, page=themed), view)
     assert not found, "\n".join(found)

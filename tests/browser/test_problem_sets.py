@@ -85,9 +85,9 @@ def test_a_set_of_three_exercises_is_answered_by_two_students_and_marked(open_ed
     turn_to(ada, 3)
     answer(ada, "No, they needn’t be", "good")
 
-    lecturer.locator("input[type=file]").first.set_input_files(
-        [hand_in(ada, "Ada", tmp_path), hand_in(bo, "=Bo", tmp_path)]
-    )
+    files = [hand_in(ada, "Ada", tmp_path), hand_in(bo, "=Bo", tmp_path)]
+    files[0].write_text(files[0].read_text(encoding="utf-8"), encoding="utf-16")  # As Notepad's "Unicode".
+    lecturer.locator("input[type=file]").first.set_input_files(files)
     marks = [["'=Bo", "right on try 2", "wrong", "no answer", "1", "0"], ["Ada", "right", "right", "right", "3", "3"]]
     expect(lecturer.locator(".marks tbody td")).to_have_text([cell for row in marks for cell in row[1:]])
     expect(lecturer.locator(".problem-set")).to_contain_text("Adjusted for nothing (1 student)")

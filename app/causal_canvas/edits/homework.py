@@ -11,6 +11,7 @@ from causal_canvas.edits import Edit
 from causal_core.annotations import MAX_ATTEMPTS, MAX_STUDENTS, Attempt, Submission
 from causal_core.document import Document
 from causal_core.errors import StudyError
+from causal_core.formats.files import text_of
 from causal_core.formats.study_file import from_json
 from causal_core.limits import require_at_most
 from causal_core.teaching.problem_sets import for_students, read_answers, state_of, turned_to, with_exercise
@@ -78,9 +79,9 @@ class MoveExercise(_OnASet, frozen=True):
 
 
 class HandIn(_OnASet, frozen=True):
-    """Takes in files of answers, each a name and its text. A student's later file of one name replaces the earlier."""
+    """Takes in files of answers, each a name and its bytes. A student's later file of one name replaces the earlier."""
 
-    files: tuple[tuple[str, str], ...]
+    contents: tuple[tuple[str, bytes], ...]
 
     def apply(self, document: Document) -> Document:
         if document.problem_set is None:
@@ -97,9 +98,9 @@ class HandIn(_OnASet, frozen=True):
 
     def _read(self, document: Document) -> tuple[list[Submission], list[str]]:
         read, refusals = [], []
-        for name, text in self.files:
+        for name, content in self.contents:
             try:
-                read.append(read_answers(document, name, text))
+                read.append(read_answers(document, name, text_of(content)))
             except StudyError as error:
                 refusals.append(f"“{name}” wasn’t marked. {error}")
         if len(refusals) > MOST_NAMES:
