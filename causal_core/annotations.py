@@ -55,7 +55,7 @@ class Coding(_Stored, frozen=True):
     """How to see a variable's values. What is None is left to the values themselves.
 
     A treatment at `level` is compared with the treatment at `reference`. An outcome's `level` is the event whose risk
-    is estimated.
+    is estimated. Bounds on its mean need the `least` and the `most` that it could be for anyone.
     """
 
     kind: Kind | None = None
@@ -63,6 +63,8 @@ class Coding(_Stored, frozen=True):
     reference: str | None = None
     seen_continuous: bool = False
     """What the latest file showed, for the views that read no rows."""
+    least: float | None = None
+    most: float | None = None
 
     @property
     def continuous(self) -> bool:

@@ -96,6 +96,7 @@ def _parser() -> ArgumentParser:
         ("--data", "N=ROWS.csv", "the rows of the dataset with this name, or this number counting from 1"),
         ("--levels", "X=LEVEL,REFERENCE", "what to compare a treatment at, or the level of an outcome to count"),
         ("--kind", "X=KIND", "see a variable as binary, categorical or continuous"),
+        ("--limits", "Y=LEAST,MOST", "what an outcome could be at the least and the most, for bounds on its mean"),
         ("--counts", "N=COLUMN", "the column that says how many units each row stands for"),
         ("--weights", "N=COLUMN", "the column of survey weights; with no column, each row is one unit"),
     ):

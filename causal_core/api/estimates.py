@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from causal_core.annotations import Coding, Kind, Matching
@@ -26,6 +28,7 @@ def estimate(
     kinds: Mapping[str, Kind] | None = None,
     counts: Mapping[Any, str | None] | None = None,
     weights: Mapping[Any, str | None] | None = None,
+    limits: Mapping[str, tuple[float, float]] | None = None,
     budget: Budget = DEFAULT_BUDGET,
 ) -> Estimate:
     """The answer to the question, with its 95% interval. If the rows can't support one, `reason` says why.
@@ -33,6 +36,7 @@ def estimate(
     `tables` has a path, a data frame or a mapping of columns for each dataset that has rows. `levels` gives a
     treatment's level and its reference as a pair, or an outcome's event. `counts` and `weights` name a dataset's column
     of counts or of survey weights, or None for neither. What is left out is the document's choice, or the default.
+    Where there is no formula, bounds on an outcome's mean need its `limits`: the least and the most that it could be.
 
     >>> stones = parse("Size -> Surgery -> Cured; Size -> Cured; treatment: Surgery; outcome: Cured")
     >>> table = {
@@ -50,7 +54,7 @@ def estimate(
     """
     from causal_core.estimation.studies import estimate_study
 
-    study, files = asked(subject, *COUNTERFACTUAL), as_files(subject, tables, levels, kinds, counts, weights)
+    study, files = asked(subject, *COUNTERFACTUAL), as_files(subject, tables, levels, kinds, counts, weights, limits)
     document = as_document(subject)
     return estimate_study(study, files, document.dataset_names, preference(document), budget)
 
@@ -117,6 +121,7 @@ def as_files(
     kinds: Mapping[str, Kind] | None = None,
     counts: Mapping[Any, str | None] | None = None,
     weights: Mapping[Any, str | None] | None = None,
+    limits: Mapping[str, tuple[float, float]] | None = None,
 ) -> Files:
     from msgspec import structs
 
@@ -142,7 +147,7 @@ def as_files(
         for index, column in ((position(dataset), column) for dataset, column in (columns or {}).items()):
             before = matchings.get(index, Matching())
             matchings[index] = structs.replace(before, weighting=weighting if column else "none", weights=column or "")
-    for name in known_names(document, [*(levels or ()), *(kinds or ())]):
+    for name in known_names(document, [*(levels or ()), *(kinds or ()), *(limits or ())]):
         coding = codings.get(name, Coding())
         if kinds and name in kinds:
             if kinds[name] not in ("binary", "categorical", "continuous"):
@@ -151,8 +156,19 @@ def as_files(
         if levels and name in levels:
             level, reference = _labels(name, levels[name])
             coding = structs.replace(coding, level=level, reference=reference)
+        if limits and name in limits:
+            least, most = _limits(name, limits[name])
+            coding = structs.replace(coding, least=least, most=most)
         codings[name] = coding
     return Files(rows, matchings, codings)
+
+
+def _limits(name: str, limits: Any) -> tuple[float, float]:
+    with suppress(TypeError, ValueError):
+        least, most = map(float, limits)
+        if -inf < least < most < inf:
+            return least, most
+    raise StudyError(f"Give “{name}” two numbers as its limits: the least that it could be, and then the most.")
 
 
 def _labels(name: str, levels: object) -> tuple[str | None, str | None]:

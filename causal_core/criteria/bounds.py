@@ -136,6 +136,28 @@ def partial_answers(study: Study) -> tuple[Bounds | Wald, ...]:
     return (*bounds(study)[:1], *([ratio] if ratio else []))
 
 
+def why_unbounded(study: Study) -> str:
+    """Why `bounds` gives none, in a sentence."""
+    query = study.query
+    if query.extensions:
+        return "Bounds are worked out for the total and the controlled direct effect only. Ask for one of those."
+    if query.outcomes[1:]:
+        return "Bounds are worked out for one outcome at a time. Ask about each by itself."
+    holders = [data for data in study.datasets.values() if {*query.variables} <= {*data.covered}]
+    if not holders:
+        together = " together" if query.variables[1:] else ""
+        return f"Bounds come from one dataset, and none records {listed(query.variables)}{together}."
+    if all(data.recording(query.given) for data in holders):
+        return f"Bounds need {few(query.given)} for everyone, and each dataset that would serve has gaps there."
+    if _affected(study, None, (*query.given, *query.selected)):
+        return "Bounds compare the same people at each level, and the treatment affects which people are asked about."
+    return (
+        f"Bounds need a dataset whose people would respond as those asked about do. In each that has "
+        f"{listed(query.variables)}, who is there, or how it was run, may be related to {query.outcomes[0]} or be "
+        "affected by the treatment."
+    )
+
+
 def _usable(study: Study) -> Iterator[int]:
     """The datasets that show the question's variables, and meet the first condition."""
     query, diagram = study.query, study.diagram

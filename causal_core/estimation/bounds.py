@@ -10,13 +10,14 @@ import numpy as np
 from msgspec import structs
 
 from causal_core.annotations import Coding
-from causal_core.criteria.bounds import Bounds, Wald, bounds, wald_ratio
+from causal_core.criteria.bounds import Bounds, Wald, bounds, wald_ratio, why_unbounded
 from causal_core.diagram import Names
 from causal_core.estimation.comparisons import LevelSetting, compared_levels, measures, subgroups
 from causal_core.estimation.estimator import estimate_from_samples
 from causal_core.estimation.expressions import NoEstimateError
 from causal_core.estimation.partial_results import PartialEstimate
-from causal_core.estimation.results import Interval
+from causal_core.estimation.results import Estimate, Interval
+from causal_core.formula.contrasts import arms
 from causal_core.formula.tree import Term, product, summed
 from causal_core.models.bounds import UNSEEN, Numbers, Range, Units, numbered, ranges, wald
 from causal_core.rows.samples import CodedSamples, Files, take_samples
@@ -31,19 +32,35 @@ _LEAST_STRENGTH = 10**0.5
 _MOST_TRIED = 4
 
 
-def partial_estimates(study: Study, files: Files) -> tuple[tuple[PartialEstimate, ...], tuple[str, ...]]:
-    """The first bounds that the rows can give and the Wald ratio, with a note on each that they can't."""
+class _NoLimitsError(NoEstimateError):
+    """The outcome is a number, and the user hasn't said how low and how high it could be."""
+
+
+def partial_estimates(study: Study, files: Files, dataset_names: Names) -> Estimate:
+    """The first bounds that each dataset's rows give, and the Wald ratio. Notes say why any can't be given."""
     found: list[PartialEstimate] = []
-    notes: list[str] = []
-    ratio = wald_ratio(study)
-    for ways in ([one for one in bounds(study) if one.dataset in files.rows][:_MOST_TRIED], [ratio] if ratio else []):
-        for way in (way for way in ways if way.dataset in files.rows):
+    every, ratio, ranged = bounds(study), wald_ratio(study), ""
+    by_dataset = [[one for one in every if one.dataset == index][:_MOST_TRIED] for index in sorted(files.rows)]
+    notes = [] if every else [why_unbounded(study)]
+    if every and not any(by_dataset):
+        notes.append(f"{every[0].method} need the rows of “{dataset_names[every[0].dataset]}”.")
+    for ways in (*by_dataset, [ratio] if ratio and ratio.dataset in files.rows else []):
+        for way in ways:
             try:
                 found += [*(_bounded(study, way, files) if isinstance(way, Bounds) else _wald(study, way, files))]
                 break
+            except _NoLimitsError as error:
+                notes.append(str(error))
+                ranged = study.query.outcomes[0]
+                break
             except (NoEstimateError, RowsError, TooWideError) as error:
                 notes.append(f"{way.method} can’t be given. {error}")
-    return tuple(found), tuple(dict.fromkeys(notes))
+    if len({one.dataset for one in found}) > 1:
+        found = [structs.replace(one, title=f"{one.title}, from “{dataset_names[one.dataset]}”") for one in found]
+        notes.append("Each dataset’s bounds hold by themselves, so the answer lies where they overlap.")
+    if every and (coding := files.codings.get(study.query.outcomes[0])) and (coding.least, coding.most) != (None, None):
+        ranged = study.query.outcomes[0]
+    return Estimate(notes=tuple(dict.fromkeys(notes)), partial=tuple(found), ranged=ranged)
 
 
 class _Rows:
@@ -62,6 +79,10 @@ class _Rows:
 
     def levels(self, treatment: str) -> tuple[int, int]:
         return compared_levels(self.scales[treatment], self.samples, self.codings.get(treatment, Coding()))
+
+    def arms(self) -> list[dict[str, int]]:
+        query = self.study.query
+        return [{name: self.levels(name)[1 - arm[name]] for name in query.do} for arm in arms(query)]
 
     def subgroups(self) -> Iterator[tuple[LevelSetting, Flags]]:
         for subgroup in subgroups(self.study.query, self.samples):
@@ -85,39 +106,66 @@ class _Rows:
         return ", ".join(filter(None, (measure, contrast, subgroup.label and f"where {subgroup.label}")))
 
     def contrast(self) -> str:
-        do = self.study.query.do
         sides = (
-            listed(f"{name} = {self.scales[name].label(self.levels(name)[side])}" for name in do) for side in (0, 1)
+            listed(f"{name} = {self.scales[name].label(code)}" for name, code in arm.items()) for arm in self.arms()
         )
-        return "with {} less with {}".format(*sides) if do else ""
+        return "with {} less with {}".format(*sides) if self.study.query.do else ""
+
+    def limits(self, name: str) -> tuple[float, float]:
+        """The values that happen to be seen are no limits, since the unseen may lie beyond them."""
+        coding, values = self.codings.get(name, Coding()), self.scales[name].values
+        if coding.least is None or coding.most is None:
+            raise _NoLimitsError(
+                f"To bound the mean of {name}, give the least and the most that it could be for anyone."
+            )
+        if not coding.least <= values[0] < values[-1] <= coding.most:
+            raise _NoLimitsError(
+                f"Some values of {name} lie outside {coding.least:g} to {coding.most:g}. Widen its limits."
+            )
+        return coding.least, coding.most
 
 
 def _bounded(study: Study, found: Bounds, files: Files) -> Iterator[PartialEstimate]:
     query, rows = study.query, _Rows(study, files, found.dataset, (*found.groups, *found.within))
     rows.require_discrete((*query.do, *found.groups))
-    at = [rows.having({name: rows.levels(name)[side] for name in query.do}) for side in (0, 1)]
-    arm, seen = np.select(at, [0, 1], UNSEEN), rows.sample.codes[query.outcomes[0]]
-    weights = rows.sample.weights
+    arm, (name,) = np.select([*map(rows.having, rows.arms())], [0, 1], UNSEEN), query.outcomes
+    seen = rows.sample.codes[name]
     for measure, outcome in measures(query, rows.samples, files.codings):
+        account = f"{found.idea} {found.standing}"
         if outcome.event is None:
-            raise NoEstimateError(f"They are for a risk, and the mean of {query.outcomes[0]} has no known limits.")
-        event = np.where(seen == ABSENT, UNSEEN, seen == outcome.event)
-        modelled = _modelled_cases(rows, found, outcome.event, arm)
+            least, most = rows.limits(name)
+            chance, modelled = (rows.numbers(name) - least) / (most - least), {}
+            account = (
+                f"{found.idea} They hold in every model of the diagram in which {name} lies from {least:g} to {most:g}."
+            )
+        else:
+            least, most = 0, 1
+            chance, modelled = (seen == outcome.event) * 1.0, _modelled_cases(rows, found, outcome.event, arm)
         for subgroup, among in rows.subgroups():
             if subgroup.label in modelled:
                 inner, outer = modelled[subgroup.label]
             else:
-                rows.require_discrete(found.within)
-                stratum, group = (rows.combinations(names, among) for names in (found.within, found.groups))
-                units = Units(stratum, group, arm[among], event[among], weights.weight[among], weights.squares[among])
-                inner, outer = (ranges(units, 2 if query.do else 1, error_rate=e).result for e in (None, _ERROR_RATE))
+                units, start = _units(rows, found, arm, chance, among), 0 if query.do else least
+                spans = (ranges(units, 2 if query.do else 1, error_rate=e).result for e in (None, _ERROR_RATE))
+                inner, outer = (Range(*(start + (most - least) * end for end in span)) for span in spans)
             if inner.low > inner.high + 1e-9:
                 raise NoEstimateError(
                     f"They cross: either the rows contradict {listed(found.groups)} being an instrument, or they are "
                     "too few."
                 )
-            title, account = rows.title(measure, rows.contrast(), subgroup), f"{found.idea} {found.standing}"
+            title = rows.title(measure, rows.contrast(), subgroup)
             yield PartialEstimate(found.method, title, *inner, (outer.low, outer.high), account, found.dataset)
+
+
+def _units(rows: _Rows, found: Bounds, arm: Numbers, chance: Array, among: Flags) -> Units:
+    """A number between its limits counts as the chance of an event, which has the same mean. So each row is two."""
+    rows.require_discrete(found.within)
+    stratum, group = (np.tile(rows.combinations(names, among), 2) for names in (found.within, found.groups))
+    absent, weights = (rows.sample.codes[found.query.outcomes[0]] == ABSENT)[among], rows.sample.weights
+    event = np.concatenate([np.where(absent, UNSEEN, level) for level in (1, 0)])
+    shares = np.concatenate([chance[among], 1 - chance[among]])
+    weight, squares = (shares * np.tile(column[among], 2) for column in (weights.weight, weights.squares))
+    return Units(stratum, group, np.tile(arm[among], 2), event, weight, squares)
 
 
 def _modelled_cases(rows: _Rows, found: Bounds, event: int, arm: Numbers) -> dict[str, tuple[Range, Range]]:

@@ -147,6 +147,8 @@ class Estimate(Readable, Struct, frozen=True, omit_defaults=True):
     method: str = ""
     levels: tuple[Levels, ...] = ()
     partial: tuple[PartialEstimate, ...] = ()
+    ranged: str = ""
+    """The outcome, if its bounds rest on limits that the user gives."""
     """Bounds and the Wald ratio, where no formula answers the question."""
 
     @property

@@ -45,8 +45,7 @@ def estimate_study(
     study, answer = answer.answered(study), answer.best
     if answer.formula is None:
         reason = f"No formula answers the question from these datasets. {answer.reason}".rstrip()
-        partial, notes = partial_estimates(study, files)
-        return Estimate(reason=reason, partial=partial, notes=notes)
+        return structs.replace(partial_estimates(study, files, dataset_names), reason=reason)
     declined = None
     for candidate, note in _candidates(study, answer, files, budget):
         assert candidate.formula is not None

@@ -43,7 +43,7 @@ _EXAMPLE_ROWS = 'files("causal_canvas.examples") / "rows" / '
 _ESTIMATE = """
 # Run this in the folder that holds the files of rows, or give their paths here.
 TABLES = {{{tables}}}
-print(estimate(document, TABLES, levels={levels!r}, kinds={kinds!r}))
+print(estimate(document, TABLES, levels={levels!r}, kinds={kinds!r}{limits}))
 """
 
 
@@ -72,7 +72,9 @@ def _estimating(document: Document) -> str:
     codings = {name: detail.coding for name, detail in document.node_details.items() if detail.coding}
     levels = {name: (c.level, c.reference) for name, c in codings.items() if c.level or c.reference}
     kinds = {name: coding.kind for name, coding in codings.items() if coding.kind}
-    return _ESTIMATE.format(tables=", ".join(tables), levels=levels, kinds=kinds) if tables else ""
+    limits = {name: (c.least, c.most) for name, c in codings.items() if None not in (c.least, c.most)}
+    more = f", limits={limits!r}" if limits else ""
+    return _ESTIMATE.format(tables=", ".join(tables), levels=levels, kinds=kinds, limits=more) if tables else ""
 
 
 def to_r_dagitty(document: Document) -> str:

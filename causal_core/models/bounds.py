@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from causal_core.criteria.bounds import Bounds, Wald
 from causal_core.diagram import Names
+from causal_core.formula.contrasts import arms
 from causal_core.models.estimators import rows
 from causal_core.models.model import Model
 from causal_core.study import Study
@@ -52,8 +53,8 @@ class Units(NamedTuple):
     squares: Array
 
 
-def ranges(units: Units, arms: int, *, error_rate: float | None = None) -> Ranges:
-    """With an `error_rate`, every share is taken at its lower confidence limit, all of them at once."""
+def ranges(units: Units, count: int, *, error_rate: float | None = None) -> Ranges:
+    """For `count` arms. With an `error_rate`, all shares are taken at their lower confidence limits at once."""
     shape = (int(units.stratum.max()) + 1, int(units.group.max()) + 1)
     require_narrow(4 * shape[0] * shape[1])
     seen, totals, squares = np.zeros((2, 2, *shape)), np.zeros(shape), np.zeros(shape)
@@ -63,7 +64,7 @@ def ranges(units: Units, arms: int, *, error_rate: float | None = None) -> Range
     np.add.at(squares, (units.stratum, units.group), units.squares)
     shares, strata = seen / np.where(totals, totals, 1), totals.sum(1) / totals.sum()
     paired = bool((shares.any(1).sum(0) > 1).any()) and shape[1] > 1
-    tests = 2 * arms * shape[0] * (3 * shape[1] if paired else 1)
+    tests = 2 * count * shape[0] * (3 * shape[1] if paired else 1)
     slack = (
         NormalDist().inv_cdf(1 - error_rate / tests) ** 2 * squares / np.where(totals, totals, 1) ** 2
         if error_rate
@@ -77,7 +78,7 @@ def ranges(units: Units, arms: int, *, error_rate: float | None = None) -> Range
         own, other = shares[arm, event], shares[1 - arm]
         return float(strata @ np.maximum(best(own), best(own + other[0]) + best(own + other[1]) - 1))
 
-    return Ranges(tuple(Range(floor(arm, 1), 1 - floor(arm, 0)) for arm in range(arms)))
+    return Ranges(tuple(Range(floor(arm, 1), 1 - floor(arm, 0)) for arm in range(count)))
 
 
 def _wilson_floor(share: Array, slack: Array | int) -> Array:
@@ -120,7 +121,7 @@ def numbered(columns: Sequence[Numbers], size: int) -> Numbers:
 
 
 def exact_ranges(found: Bounds, model: Model, study: Study) -> Ranges:
-    """What endless data give for the outcome at 1, with every treatment at 1 and at 0, where the conditions are 1."""
+    """What endless data give for the outcome at 1, in the two arms of the effect, where the conditions are 1."""
     query, missing = study.query, study.data[found.dataset].missing
     recording = study.data[found.dataset].recording(query.variables)
     levels, weight = _cells(model, study, found.dataset, (*found.within, *found.groups, *recording))
@@ -129,7 +130,7 @@ def exact_ranges(found: Bounds, model: Model, study: Study) -> Ranges:
         return np.where(levels[missing[name]] == 1, levels[name], UNSEEN) if name in missing else levels[name]
 
     size, outcome = len(weight), seen(query.outcomes[0])
-    at = [np.all([np.ones(size, bool), *(seen(name) == level for name in query.do)], axis=0) for level in (1, 0)]
+    at = [np.all([np.ones(size, bool), *(seen(name) == arm[name] for name in query.do)], axis=0) for arm in arms(query)]
     stratum, group = (numbered([levels[name] for name in names], size) for names in (found.within, found.groups))
     arm, event = np.select(at, [0, 1], UNSEEN), np.where(outcome == UNSEEN, UNSEEN, outcome == 1)
     return ranges(Units(stratum, group, arm, event, weight, np.zeros(size)), 2 if query.do else 1)

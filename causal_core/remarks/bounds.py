@@ -17,5 +17,5 @@ def bounds_note(subject: Subject) -> Iterator[Remark]:
         if isinstance(found, Bounds):
             headline = f"The {'effect' if found.query.do else 'answer'} can still be bounded."
             outcome = subject.document.vocabulary.label(found.query.outcomes[0])
-            detail = f"{found.method} need no further assumption, if {outcome} is a yes or a no."
+            detail = f"{found.method} need no further assumption, if {outcome} is a yes or a no, or has known limits."
             yield Remark("bounds", headline, detail, dataset=found.dataset)

@@ -31,6 +31,21 @@ def test_bounds_stand_beside_the_no_in_why_and_in_numbers(name, methods):
         assert {part.partition('"')[0] for part in shown.split('data-partial="')[1:]} == {*methods}, tab
 
 
+def test_why_says_why_there_are_no_bounds():
+    assert "Bounds need a dataset whose people" in page(example("selected-on-both"), "why")["tabs"]
+    assert "data-unbounded" not in page(example("simpson"), "why")["tabs"]
+
+
+def test_the_estimate_command_bounds_a_mean_within_its_limits(tmp_path, capsys):
+    (tmp_path / "study.txt").write_text("X -> Y; X <-> Y; treatment: X; outcome: Y", encoding="utf-8")
+    (tmp_path / "rows.csv").write_text("X,Y\n" + "".join(f"{n % 2},{n}\n" for n in range(40)), encoding="utf-8")
+    command = ["estimate", str(tmp_path / "study.txt"), "--data", f"1={tmp_path / 'rows.csv'}", "--json"]
+    assert main([*command, "--limits", "Y=0,50"]) == 0
+    bounds = json.loads(capsys.readouterr().out)["partial"][0]
+    assert (bounds["low"], bounds["high"]) == pytest.approx((-24.5, 25.5))
+    assert main([*command, "--limits", "Y=50"]) == 2
+
+
 def test_the_estimate_command_gives_bounds_where_it_gives_no_estimate(tmp_path, capsys):
     document = example("hidden-confounder")
     (tmp_path / "study.json").write_text(example_text("hidden-confounder"), encoding="utf-8")

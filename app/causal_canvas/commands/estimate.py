@@ -25,21 +25,28 @@ from causal_core.rows.reading import read_rows
 def run(arguments: Namespace) -> None:
     for _, document in Questions(arguments, {"estimate": None}):
         tables = as_files(document, by_dataset(document, arguments.data, "--data") or _example_rows(document)).rows
-        levels = {name: value.split(",") for name, value in pairs(arguments.levels, "--levels")}
+        choices: dict[str, Any] = {
+            option: {name: value.split(",") for name, value in pairs(getattr(arguments, option), f"--{option}")}
+            for option in ("levels", "limits")
+        }
         options: dict[str, Any] = {
             "kinds": dict(pairs(arguments.kind, "--kind")),
             "counts": by_dataset(document, arguments.counts, "--counts"),
             "weights": by_dataset(document, arguments.weights, "--weights"),
         }
         try:
-            found = causal_core.estimate(document, tables, levels=levels, budget=Budget(arguments.seconds), **options)
+            found = causal_core.estimate(document, tables, budget=Budget(arguments.seconds), **choices, **options)
         except UnclearWeightsError as error:
             raise StudyError(
                 f"{error} Add --counts N=COLUMN, --weights N=COLUMN or, for neither, --weights N="
             ) from None
         if arguments.json:
             headline = {"estimate": found.estimate, "low": found.low, "high": found.high}
-            fields = headline | msgspec.to_builtins(found) if found.comparisons or found.partial else {"estimate": None}
+            fields = (
+                headline | msgspec.to_builtins(found)
+                if found.comparisons or found.partial or found.notes
+                else {"estimate": None}
+            )
             print(json.dumps(fields | {"reason": found.reason} if found.reason else fields, ensure_ascii=False))
         else:
             _say([*str(found).splitlines(), *described(found, document.dataset_names)])

@@ -122,6 +122,17 @@ class SetLevels(Edit, frozen=True):
         return _recoded(document, self.name, level=level or None, reference=reference)
 
 
+class SetOutcomeLimit(Edit, frozen=True):
+    """The least or the most that an outcome could be."""
+
+    name: str
+    side: Literal["least", "most"]
+    to: float | None = None
+
+    def apply(self, document: Document) -> Document:
+        return _recoded(document, self.name, **{self.side: self.to})
+
+
 class ResetLevels(Edit, frozen=True):
     def apply(self, document: Document) -> Document:
         for name in document.query.variables:

@@ -83,7 +83,8 @@ def random_study(rng):
     missing = {name: "R" for name in measured if rng.random() < (0.5 if name == "Y" else 0.1)}
     data = Dataset(measured, do, given, selected, "P" if rng.random() < 0.25 else None, missing=missing)
     treatments = rng.choice(["X", "X", "X", "X", "XA", ""])
-    return Study(diagram, (data,), Query("Y", tuple(treatments), maybe("B"), selected if rng.random() < 0.3 else ()))
+    query = Query("Y", tuple(treatments), maybe("B"), selected if rng.random() < 0.3 else ())
+    return Study(diagram, (data,), structs.replace(query, held=maybe("A", 0.5) if treatments[1:] else ()))
 
 
 def test_every_bound_holds_in_every_model_of_the_diagram():

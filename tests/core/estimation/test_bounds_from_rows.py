@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from causal_core import estimate
 from causal_core.api.estimates import as_files
 from causal_core.estimation.bounds import partial_estimates
 from tests.support.studies import sketch
@@ -12,8 +13,8 @@ DROP_OUT = sketch("A->X->Y->R A->Y X->R", selection={"R": []}, data=[{"measured"
 
 
 def partial(document, table, **choices):
-    found, notes = partial_estimates(document.study, as_files(document, {0: table}, **choices))
-    return {one.method: one for one in found}, notes
+    found = partial_estimates(document.study, as_files(document, {0: table}, **choices), document.dataset_names)
+    return {one.method: one for one in found.partial}, found.notes
 
 
 def test_the_vitamin_a_trial_gives_balke_and_pearls_published_bounds():
@@ -74,4 +75,58 @@ def test_rows_that_refute_the_instrument_get_manskis_bounds_and_are_told_why():
 def test_a_mean_is_not_bounded_by_the_values_that_happen_to_be_seen():
     found, notes = partial(sketch("X->Y X<->Y"), {"X": [0, 1] * 20, "Y": np.linspace(0, 1, 40)})
     assert not found
-    assert "no known limits" in notes[0]
+    assert "give the least and the most" in notes[0]
+
+
+@pytest.mark.parametrize("document", [sketch("X->Y X<->Y"), INSTRUMENT], ids=["manski", "instrument"])
+@pytest.mark.parametrize(("side", "unseen"), [("low", (20, 70)), ("high", (70, 20))])
+def test_a_mean_within_stated_limits_is_bounded_and_the_bounds_are_reached(document, side, unseen):
+    rng = np.random.default_rng(0)
+    keen, seen = np.tile(rng.random(500) < 0.7, 2), np.tile(rng.uniform(30, 60, 500), 2)
+    z = np.repeat([0, 1], 500) if document is INSTRUMENT else np.ones(1000, int)
+    x = z * keen
+    treated, untreated = np.where(keen, seen + 5, unseen[0]), np.where(keen & z.all(), unseen[1], seen)
+    table = {"Z": z, "X": x, "Y": np.where(x, treated, untreated)}
+    bounds = next(iter(partial(document, table, limits={"Y": (20, 70)})[0].values()))
+    assert getattr(bounds, side) == pytest.approx(np.mean(treated - untreated))
+    assert bounds.outer[0] < bounds.low < bounds.high < bounds.outer[1]
+    assert "lie outside 40 to 70" in partial(document, table, limits={"Y": (40, 70)})[1][0]
+
+
+def test_a_mean_with_gaps_is_filled_in_at_its_limits():
+    data = [{"measured": ["Y"], "missing": {"Y": "R"}}]
+    document = sketch("Y->R", selection={"R": []}, data=data, query={"outcomes": ["Y"]})
+    values = np.linspace(12, 18, 60)
+    found, _ = partial(document, {"Y": [*values, *[np.nan] * 20], "id": range(80)}, limits={"Y": (10, 30)})
+    cases = found["Best and worst cases"]
+    assert (cases.low, cases.high) == pytest.approx((0.75 * 15 + 0.25 * 10, 0.75 * 15 + 0.25 * 30))
+
+
+def test_a_controlled_effect_is_bounded_with_the_mediator_at_one_level():
+    document = sketch("X->M->Y X->Y M<->Y", query={"outcomes": ["Y"], "do": ["X", "M"], "held": ["M"]})
+    table = {"X": [1, 0, 0], "M": [1, 1, 0], "Y": [1, 0, 1], "count": [50, 40, 10]}
+    bounds = partial(document, table)[0]["Manski’s bounds"]
+    assert (bounds.low, bounds.high) == pytest.approx((0.5 - 0.6, 1))
+    assert "less with X = 0 and M = 1" in bounds.title
+
+
+def test_each_of_several_datasets_gives_its_bounds_or_is_asked_for():
+    document = sketch("X->Y X<->Y", data=[{"measured": [*"XY"]}, {"measured": [*"XY"]}, {"measured": ["Y"]}])
+    table = {"X": [0, 1], "Y": [0, 1], "count": [60, 40]}
+    both = estimate(document, {0: table, 1: table})
+    assert [one.title.rpartition("from ")[2] for one in both.partial] == ["“Dataset 1”", "“Dataset 2”"]
+    assert "need the rows of “Dataset 1”" in estimate(document, {2: table}).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("document", "reason"),
+    [
+        (sketch("X->Y X<->Y", data=[{"measured": ["X"]}, {"measured": ["Y"]}]), "none records Y and X together"),
+        (sketch("X->Y->S X<->Y", selection={"S": []}), "may be related to Y"),
+        (sketch("X->Y X<->Y W", query={"outcomes": ["Y", "W"], "do": ["X"]}), "one outcome at a time"),
+        (sketch("X->Y X<->Y", query={"outcomes": ["Y"], "do": ["X"], "among_treated": True}), "total and the"),
+    ],
+)
+def test_where_there_are_no_bounds_a_sentence_says_why(document, reason):
+    found = estimate(document, {0: {name: [0, 1] * 10 for name in "XYW"}})
+    assert (found.partial, reason in found.notes[0]) == ((), True)

@@ -48,7 +48,7 @@ def render(context: Context) -> h.Node:
 def _estimate(context: Context, main: Estimate, so_far: tuple[News, ...], tested: Checks | None) -> h.Node:
     return [
         result.render(main, contradicted=bool(tested and tested.failed and not tested.formula_stands)),
-        partial.render(main),
+        partial.render(main, context.document),
         not main.people and _lacking(context),
         result.levels(main, context.study.query.held),
         [strata.render(item, main.comparisons[0]) for item in so_far if isinstance(item, Strata)],

@@ -22,7 +22,7 @@ def render(estimate: Estimate, *, contradicted: bool = False) -> h.Node:
         and h.div(".card.warn.stack", {"data-declined": True})[h.strong["No estimate"], h.p[estimate.reason]],
         [_comparison(comparison) for comparison in estimate.comparisons],
         contradicted and h.p(".card.warn")["This rests on a diagram that the data contradict: see the tests below."],
-        [h.p(".muted")[note] for note in estimate.notes],
+        [h.p(".muted")[note] for note in estimate.notes if estimate.comparisons],
     ]
 
 

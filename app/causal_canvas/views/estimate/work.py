@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from msgspec import structs
+
 from causal_canvas.analyses import Result
 from causal_canvas.attachments import Attachment, ByDataset, at_hand
 from causal_canvas.views.context import Context
@@ -46,7 +48,9 @@ class Inputs(NamedTuple):
     def of(cls, document: Document) -> Inputs:
         matchings = tuple(card.matching or Matching() for card in document.cards)
         chosen = ((name, c) for name, detail in document.node_details.items() if (c := detail.coding))
-        codings = tuple((name, own) for name, c in chosen if (own := Coding(c.kind, c.level, c.reference)) != Coding())
+        codings = tuple(
+            (name, own) for name, c in chosen if (own := structs.replace(c, seen_continuous=False)) != Coding()
+        )
         return cls(
             document.study, document.dataset_names, document.conditioned, matchings, codings, preference(document)
         )

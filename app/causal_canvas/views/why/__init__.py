@@ -21,7 +21,8 @@ def render(context: Context) -> h.Node:
     return h.div(".why")[
         answer is not None and context.formula is not None and routes.render(context, answer.best),
         (answer is None or answer.formula is None) and _counterexample(context),
+        bounds.render(context),
         # The named results are about plain questions.
         not context.study.query.extensions
-        and [part.render(context) for part in (bounds, odds_ratio, checklists, recoverable, instruments)],
+        and [part.render(context) for part in (odds_ratio, checklists, recoverable, instruments)],
     ]

@@ -12,7 +12,7 @@ from causal_canvas.views.context import Context
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, section, spot
 from causal_canvas.views.state import OpenTab
-from causal_core.criteria.bounds import Bounds, Wald
+from causal_core.criteria.bounds import Bounds, Wald, partial_answers, why_unbounded
 from causal_core.diagram import Names
 from causal_core.formula.tree import Term
 from causal_core.remarks.bounds import still_known
@@ -20,7 +20,13 @@ from causal_core.teaching.setting import task_of
 
 
 def render(context: Context) -> h.Node:
-    return bool(still_known(context.subject)) and section("What can still be known", account(context))
+    if not context.subject.is_unanswered or context.formula is not None:
+        return None
+    found = context.analyses.value(partial_answers, context.study).value
+    if found is None:
+        return None
+    absent = h.p(".muted", {"data-unbounded": True})
+    return section("What can still be known", account(context) if found else absent[why_unbounded(context.study)])
 
 
 def account(context: Context, kind: type | UnionType = Bounds | Wald) -> h.Node:
