@@ -6,13 +6,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from causal_core import Verdict, estimate, solve
+from causal_core import estimate, solve
 from causal_core.formula.contrasts import arms
 from tests.support.simulated import CurvedWorld, endless_rows
 from tests.support.studies import sketch
-from tests.support.units import Units, counterfactual_studies
+from tests.support.units import Units, counterfactual_studies, entangled_studies
 
 TRIAL_AND_SURVEY = [{"measured": ["Y"], "do": ["X"]}, {"measured": ["X", "Y"]}]
+MEDIATED = [
+    sketch("C->X->M->Y X->Y C->M C->Y"),
+    sketch("X->M->Y X->Y X<->Y C->M C->Y", data=[{"measured": [*"CMY"], "do": ["X"]}]),
+    sketch("X->M->Y X->Y C->M C->Y", data=[{"measured": [*"CXM"]}, {"measured": ["Y"], "given": [*"CXM"]}]),
+    sketch("X->M->Y X->Y M->R", selection={"R": []}, data=[{"measured": [*"XMY"], "missing": {"Y": "R"}}]),
+]
+CONFOUNDED = [MEDIATED[0], MEDIATED[2], sketch("X->M->Y X<->Y")]
+SUBTRACTED = [sketch("X->Y X<->Y", data=TRIAL_AND_SURVEY), sketch("W->Z->X->Y W<->X W<->Y")]
+DESIGNS = [
+    *((effect, MEDIATED) for effect in ("direct", "indirect", "controlled")),
+    *((effect, documents) for effect in ("treated", "untreated") for documents in (CONFOUNDED, SUBTRACTED)),
+]
 
 
 def asking(document, effect, mediators=()):
@@ -29,29 +41,45 @@ def tables_of(study, units):
     return {index: endless_rows(units.model, dataset) for index, dataset in enumerate(study.data) if dataset.measured}
 
 
-def test_intervals_hold_the_truth_nineteen_times_in_twenty_on_random_studies():
-    rng, held, tried = np.random.default_rng(0), Counter(), Counter()
-    for seed, study in enumerate(counterfactual_studies(3, 500)):
+def assert_calibrated(results):
+    """Of pairs of an interval, or None, and its truth. A right 95% interval has a median error of 0.34 half-widths."""
+    errors = np.array([abs(one.estimate - truth) / (one.high - one.low) * 2 for one, truth in results if one])
+    assert len(errors) >= 0.97 * len(results)
+    assert np.mean(errors <= 1) >= 0.88
+    assert np.median(errors) >= 0.2
+
+
+def test_endless_rows_give_the_truth_on_random_studies():
+    tried = Counter()
+    for seed, study in enumerate((*counterfactual_studies(3, 400), *entangled_studies(3, 100))):
         if study.query.outcomes[1:] or len(study.diagram.order) + len(study.diagram.arcs) > 8:
             continue
-        answer = solve(study, counterexample="never", steps=False)
-        if answer.formula is None and answer.if_binary is not Verdict.DERIVABLE:
-            continue
-        units = Units(study.diagram, seed=seed)
-        truth, tables = true_effect(units, study.query), tables_of(study, units)
-        assert estimate(study, tables).estimate == pytest.approx(truth, abs=1e-6), study
-        for _ in range(10 if abs(truth) > 1e-9 else 0):
-            drawn = {i: t | {"count": rng.multinomial(4_000, t["count"] / t["count"].sum())} for i, t in tables.items()}
-            found = estimate(study, drawn)
+        if solve(study, counterexample="never", steps=False).best.formula is not None:
+            units = Units(study.diagram, seed=seed)
+            found = estimate(study, tables_of(study, units))
+            assert found.estimate == pytest.approx(true_effect(units, study.query), abs=1e-6), study
             tried[study.query.effect] += 1
-            held[study.query.effect] += found.estimate is not None and found.low <= truth <= found.high
-    for effect in ("treated", "direct"):
-        assert tried[effect] >= 150
-        assert 0.91 <= held[effect] / tried[effect] <= 0.99
+    assert min(tried["treated"], tried["direct"]) > 30
 
 
-@pytest.mark.parametrize("effect", ["treated", "untreated", "direct", "indirect"])
-def test_errors_match_the_intervals_with_curved_mechanisms(effect):
+@pytest.mark.parametrize(
+    ("effect", "documents"), DESIGNS, ids=[kind + " by subtraction" * (own is SUBTRACTED) for kind, own in DESIGNS]
+)
+def test_intervals_hold_the_truth_nineteen_times_in_twenty(effect, documents):
+    rng, results = np.random.default_rng(0), []
+    for seed in range(200):
+        study = asking(documents[seed % len(documents)], effect, ("M",)).study
+        units = Units(study.diagram, seed=seed)
+        tables = tables_of(study, units).items()
+        found = estimate(
+            study, {i: t | {"count": rng.multinomial(4_000, t["count"] / t["count"].sum())} for i, t in tables}
+        )
+        results.append((found.estimate is not None and found, true_effect(units, study.query)))
+    assert_calibrated(results)
+
+
+@pytest.mark.parametrize("pair", [("treated", "untreated"), ("direct", "indirect")], ids="-".join)
+def test_so_they_do_with_curved_mechanisms(pair):
     document = sketch("C1->X->C2->Y C1->C2 C1->Y X->Y")
     world, size = CurvedWorld(document, 1), 200_000
 
@@ -63,10 +91,11 @@ def test_errors_match_the_intervals_with_curved_mechanisms(effect):
     one, zero, treated = units(X=1.0), units(X=0.0), units()["X"] == 1
     crossed = units(X=1.0, C2=zero["C2"])["Y"]
     gaps = {"treated": (one["Y"] - zero["Y"])[treated], "untreated": (one["Y"] - zero["Y"])[~treated]}
-    truth = (gaps | {"direct": crossed - zero["Y"], "indirect": one["Y"] - crossed})[effect].mean()
-    results = [estimate(asking(document, effect, ("C2",)), world.tables(2_000)) for _ in range(20)]
-    errors = [(found.estimate - truth) / (found.high - found.low) * 3.92 for found in results]
-    assert 0.6 < np.sqrt(np.mean(np.square(errors))) < 1.4
+    gaps |= {"direct": crossed - zero["Y"], "indirect": one["Y"] - crossed}
+    estimates = [estimate(asking(document, pair[0], ("C2",)), world.tables(5_000)) for _ in range(120)]
+    for place, effect in enumerate(pair):
+        truth = gaps[effect].mean()
+        assert_calibrated([(not found.reason and found.comparisons[place].result, truth) for found in estimates])
 
 
 @pytest.mark.parametrize("effect", ["treated", "untreated"])

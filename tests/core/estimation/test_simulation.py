@@ -23,6 +23,13 @@ def test_empty_strata_are_filled_in():
     assert found.estimates.mean() == pytest.approx(truth, abs=0.02)
 
 
+@pytest.mark.parametrize("size", [3, 12, 25])
+def test_a_reason_for_no_estimate_is_capitalised_only_at_its_start(size):
+    reason = repeats(sketch("X->Y " + " ".join(f"Z{i}->X Z{i}->Y" for i in range(3))), [size])[0].reason
+    assert reason[0].isupper()
+    assert " The sample" not in reason.replace(". The", ".")
+
+
 def test_the_sizes_give_the_width_that_was_asked_for():
     with pytest.raises(StudyError, match="made-up numbers"):
         sample_sizes(TRANSPORT, 0.1)
