@@ -28,6 +28,7 @@ from causal_core.readable import Readable
 from causal_core.separation.cuts import Cuts
 from causal_core.separation.independence import Independence
 from causal_core.study import Study
+from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import few, listed
 
 Method: TypeAlias = Literal["Best and worst cases", "Balke and Pearl’s bounds", "Manski’s bounds"]
@@ -71,6 +72,13 @@ class Bounds(Readable, Struct, frozen=True):
             return "They are sharp: the diagram and the data allow every value between them."
         return "They hold in every model of the diagram. Narrower ones may exist."
 
+    def labelled(self, vocabulary: Vocabulary) -> Bounds:
+        """For its sentences alone."""
+        labels = vocabulary.labelled
+        return structs.replace(
+            self, query=self.query.with_names(labels), groups=labels(self.groups), within=labels(self.within)
+        )
+
     def __str__(self) -> str:
         return f"{self.method}. {self.idea} {self.standing}"
 
@@ -107,6 +115,11 @@ class Wald(Readable, Struct, frozen=True):
             "say whether either holds."
         )
 
+    def labelled(self, vocabulary: Vocabulary) -> Wald:
+        """For its sentences alone."""
+        query, within = self.query.with_names(vocabulary.labelled), vocabulary.labelled(self.within)
+        return structs.replace(self, query=query, within=within, instrument=vocabulary.label(self.instrument))
+
     def __str__(self) -> str:
         return f"{self.method}. {self.formula} {self.assumption}"
 
@@ -136,9 +149,9 @@ def partial_answers(study: Study) -> tuple[Bounds | Wald, ...]:
     return (*bounds(study)[:1], *([ratio] if ratio else []))
 
 
-def why_unbounded(study: Study) -> str:
+def why_unbounded(study: Study, vocabulary: Vocabulary = PLAIN) -> str:
     """Why `bounds` gives none, in a sentence."""
-    query = study.query
+    query, said = study.query, study.query.with_names(vocabulary.labelled)
     if query.extensions:
         return "Bounds are worked out for the total and the controlled direct effect only. Ask for one of those."
     if query.outcomes[1:]:
@@ -146,14 +159,14 @@ def why_unbounded(study: Study) -> str:
     holders = [data for data in study.datasets.values() if {*query.variables} <= {*data.covered}]
     if not holders:
         together = " together" if query.variables[1:] else ""
-        return f"Bounds come from one dataset, and none records {listed(query.variables)}{together}."
+        return f"Bounds come from one dataset, and none records {listed(said.variables)}{together}."
     if all(data.recording(query.given) for data in holders):
-        return f"Bounds need {few(query.given)} for everyone, and each dataset that would serve has gaps there."
+        return f"Bounds need {few(said.given)} for everyone, and each dataset that would serve has gaps there."
     if _affected(study, None, (*query.given, *query.selected)):
         return "Bounds compare the same people at each level, and the treatment affects which people are asked about."
     return (
         f"Bounds need a dataset whose people would respond as those asked about do. In each that has "
-        f"{listed(query.variables)}, who is there, or how it was run, may be related to {query.outcomes[0]} or be "
+        f"{listed(said.variables)}, who is there, or how it was run, may be related to {said.outcomes[0]} or be "
         "affected by the treatment."
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import NormalDist
 
@@ -40,11 +40,14 @@ def partial_estimates(study: Study, files: Files, dataset_names: Names) -> Estim
     """The first bounds that each dataset's rows give, and the Wald ratio. Notes say why any can't be given."""
     found: list[PartialEstimate] = []
     every, ratio, ranged = bounds(study), wald_ratio(study), ""
-    by_dataset = [[one for one in every if one.dataset == index][:_MOST_TRIED] for index in sorted(files.rows)]
+    by_dataset: list[Sequence[Bounds | Wald]] = [
+        [one for one in every if one.dataset == index][:_MOST_TRIED] for index in sorted(files.rows)
+    ]
     notes = [] if every else [why_unbounded(study)]
     if every and not any(by_dataset):
         notes.append(f"{every[0].method} need the rows of “{dataset_names[every[0].dataset]}”.")
-    for ways in (*by_dataset, [ratio] if ratio and ratio.dataset in files.rows else []):
+    ratios: list[Bounds | Wald] = [ratio] if ratio and ratio.dataset in files.rows else []
+    for ways in [*by_dataset, ratios]:
         for way in ways:
             try:
                 found += [*(_bounded(study, way, files) if isinstance(way, Bounds) else _wald(study, way, files))]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from causal_core.answer import Verdict
-from causal_core.data import Query
+from causal_core.calculus.crossing import witnesses
 from causal_core.description import asked_latents
 from causal_core.diagram import Names
+from causal_core.document import Document
 from causal_core.formula.tree import Term
-from causal_core.identify.refutation.theorems import RECANTING_DISTRICT
+from causal_core.identify.refutation.theorems import RECANTING_DISTRICT, witness_reason
 from causal_core.remarks.remark import Remark, Subject
 from causal_core.study import Study
 from causal_core.words import few, listed
@@ -60,8 +61,20 @@ def responding_conditions(subject: Subject) -> Iterator[Remark]:
         )
 
 
-def witness_worlds(query: Query, witness: str) -> Names:
-    """Two worlds that no experiment tells apart, though they differ on the question."""
+def witness_remark(document: Document) -> Remark | None:
+    """Why a recanting witness stands in the way, if there is one."""
+    if not (found := witnesses(document.diagram, document.query)):
+        return None
+    shown, query, latent = document.vocabulary.shown, document.query, found[0] in document.diagram.latent
+    reason = witness_reason(document.vocabulary.label(found[0]), shown(query.do), shown(query.mediators), latent=latent)
+    return Remark("reason", reason, nodes=found)
+
+
+def witness_worlds(document: Document) -> Names:
+    """Two worlds that no experiment tells apart, though they differ on the question. Empty with no witness."""
+    if not (found := witnesses(document.diagram, document.query)):
+        return ()
+    query, witness = document.query.with_names(document.vocabulary.labelled), document.vocabulary.label(found[0])
     y, m = listed(query.outcomes, "or"), listed(query.mediators, "or")
     if query.among_treated:
         passing = f"both to {y} and to the later treatment"

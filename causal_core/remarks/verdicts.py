@@ -5,6 +5,7 @@ from __future__ import annotations
 from causal_core.answer import Answer, Verdict
 from causal_core.diagram import Names
 from causal_core.document import Document
+from causal_core.remarks.counterfactuals import witness_remark
 from causal_core.remarks.remark import Remark, Subject
 from causal_core.remarks.usage import usage
 from causal_core.words import counted, few, listed
@@ -50,4 +51,5 @@ def why_not(subject: Subject) -> list[Remark] | None:
 
     if (found := subject.compute(find_obstacles, subject.study)) is None:
         return None
-    return [obstacle_remark(each, subject.document) for each in found] or [Remark("reason", answer.reason)]
+    named = [obstacle_remark(each, subject.document) for each in found]
+    return named or [witness_remark(subject.document) or Remark("reason", answer.reason)]

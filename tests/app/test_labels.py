@@ -4,7 +4,7 @@ import pytest
 from markupsafe import Markup
 
 from causal_canvas.views import dialogs, tabs, verdict
-from causal_canvas.views.why import checklists
+from causal_canvas.views.why import bounds, checklists, counterexample
 from causal_core import parse
 from causal_core.api.arguments import as_document
 from tests.support.analyses import html
@@ -47,6 +47,21 @@ def test_checklists_and_numbers_show_labels():
     texts = [shown(checklists.render, document, CheckedSet={"own": own}) for own in (False, True)]
     texts.append(shown(tabs.render, document, OpenTab={"tab": "numbers"}))
     assert all("Label m" in text for text in texts[1:])
+    assert [text for text in texts if "col_" in text] == []
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        sketch("col_x->col_l->col_m->col_y col_l->col_y", query=QUESTION | {"mediators": ["col_m"]}),
+        sketch("col_i->col_x->col_y col_x<->col_y", query=QUESTION),
+    ],
+    ids=["witness", "instrument"],
+)
+def test_a_witness_and_bounds_show_labels(document):
+    texts = [shown(verdict.render, labelled(document))]
+    texts += [shown(tabs.render, labelled(document), OpenTab={"tab": tab}) for tab in ("paths", "numbers")]
+    texts += [shown(counterexample.render if document.query.mediators else bounds.render, labelled(document))]
     assert [text for text in texts if "col_" in text] == []
 
 

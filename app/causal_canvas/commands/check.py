@@ -147,7 +147,7 @@ def _in_words(document: Document, answer: Answer) -> Iterator[str]:
     if answer.counterexample:
         from causal_canvas.commands.check_worlds import two_worlds  # It brings numpy too.
 
-        yield from two_worlds(answer.counterexample, document.study)
+        yield from two_worlds(answer.counterexample, document)
 
 
 def _equation(document: Document, step: Step) -> str:

@@ -6,23 +6,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from causal_core.calculus.crossing import witnesses
+from causal_core.document import Document
 from causal_core.formula.tree import Term, as_printed
 from causal_core.models.counterexample import Counterexample
 from causal_core.remarks.counterfactuals import witness_worlds
 from causal_core.study import Study
 
 
-def two_worlds(counterexample: Counterexample, study: Study) -> Iterator[str]:
+def two_worlds(counterexample: Counterexample, document: Document) -> Iterator[str]:
     """The obstruction, and how the two worlds differ."""
     obstruction = counterexample.obstruction
     if obstruction.diagram.links:
         yield f"\nThe obstruction: {', '.join(map(str, obstruction.diagram.links))}"
     yield "\nTwo worlds fit the diagram and give exactly the same data."
-    if recanting := witnesses(study.diagram, study.query):
-        yield from witness_worlds(study.query, recanting[0])
-    else:
-        yield from _widest_gap(counterexample, study)
+    yield from witness_worlds(document) or _widest_gap(counterexample, document.study)
     yield "Add --json to get both in full."
 
 

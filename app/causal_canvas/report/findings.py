@@ -18,7 +18,6 @@ from causal_canvas.views.verdict import settled
 from causal_canvas.views.why.derivation import printed_steps
 from causal_core.annotations import NodeDetail
 from causal_core.answer import Verdict
-from causal_core.calculus.crossing import witnesses
 from causal_core.data import Dataset
 from causal_core.diagram import Diagram
 from causal_core.document import Document
@@ -53,7 +52,7 @@ def verdict(context: Context) -> h.Node:
     obstacles = [h.li[str(each)] for each in why_not(context.subject) or ()]
     if proviso := for_binary(answer):
         tone, headline, obstacles = "warn", f"{proviso.headline}.", [h.li[f"{proviso.detail} {answer.reason}"]]
-    best, recanting = answer.best, witnesses(document.diagram, document.query)
+    best = answer.best
     return [
         h.div({"class": f"card stack {tone}", "data-verdict": answer.verdict.value})[
             h.p(".lead")[headline],
@@ -64,7 +63,7 @@ def verdict(context: Context) -> h.Node:
             ],
             obstacles and h.ul[obstacles],
             answer.verdict is Verdict.UNDECIDED and not proviso and h.p[answer.reason],
-            [h.p[sentence] for name in recanting[:1] for sentence in witness_worlds(document.query, name)],
+            [h.p[sentence] for sentence in witness_worlds(document)],
         ],
         [
             h.p({"data-note": remark.kind})[h.strong["Warning. " if remark.warns else "Note. "], str(remark)]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from causal_core.answer import Answer, Verdict
 from causal_core.calculus.problem import AMONG_TREATED, MEDIATORS, MISSING, Problem
 from causal_core.calculus.terms import Calculus, Prob
+from causal_core.diagram import Names
 from causal_core.graph import NodeSet, first_node
 from causal_core.identify.search.districts import Districts
 from causal_core.limits import Deadline
@@ -102,19 +103,24 @@ def _recanting_witness(problem: Problem, _: Deadline) -> str | None:
     crossing = problem.crossing
     if crossing is None or not crossing.witnesses:
         return None
-    witness, treatments = _named(problem, first_node(crossing.witnesses)), _named(problem, crossing.treatments)
-    if not crossing.mediators:
+    graph = problem.calculus.graph
+    (witness,) = graph.names_of(first_node(crossing.witnesses))
+    treatments, mediators = graph.names_of(crossing.treatments), graph.names_of(crossing.mediators)
+    return witness_reason(witness, treatments, mediators, latent=witness in problem.calculus.diagram.latent)
+
+
+def witness_reason(witness: str, treatments: Names, mediators: Names, *, latent: bool) -> str:
+    if not mediators:
         return (
-            f"{witness} is affected by one of {treatments}, and affects both another and the outcome. So it would be "
-            "needed as it was and as it would have been, at once. No study, not even an experiment, can show that. "
+            f"{witness} is affected by one of {few(treatments)}, and affects both another and the outcome. So it would "
+            "be needed as it was and as it would have been, at once. No study, not even an experiment, can show that. "
             "Ask for the total effect, or for the effect on the treated of one treatment."
         )
-    hidden = witness in problem.calculus.diagram.latent
     return (
-        f"{witness} carries the effect of {treatments} both through {_named(problem, crossing.mediators)} and around "
-        f"{'them' if crossing.mediators.bit_count() > 1 else 'it'}, so it would have to answer to two levels of the "
+        f"{witness} carries the effect of {few(treatments)} both through {few(mediators)} and around "
+        f"{'them' if mediators[1:] else 'it'}, so it would have to answer to two levels of the "
         f"treatment at once. No study, not even an experiment, can show that. "
-        f"{'Ask' if hidden else f'Count {witness} among the mediators, or ask'} for the controlled direct effect."
+        f"{'Ask' if latent else f'Count {witness} among the mediators, or ask'} for the controlled direct effect."
     )
 
 
@@ -133,6 +139,8 @@ def _recanting_district(problem: Problem, _: Deadline) -> str | None:
     if not district:
         return None
     one, other = (_named(problem, district & side) for side in (crossing.at_baseline, crossing.at_level))
+    if unrecorded := district & crossing.mediators & ~problem.named:
+        return f"No dataset records {_named(problem, unrecorded)}, so the indirect paths can’t be told from the direct."
     if crossing.mediators:
         return (
             f"Causes that no dataset records tie {one}, on the indirect paths, to {other}, on the direct ones. "

@@ -33,7 +33,11 @@ def render(context: Context) -> h.Node:
     if found.value is None:
         return working() if found.working else None
     truth, spans = found.value
-    entries = [_entry(way, span, truth) for way, span in zip(ways, spans, strict=True) if span]
+    entries = [
+        _entry(way.labelled(context.document.vocabulary), span, truth)
+        for way, span in zip(ways, spans, strict=True)
+        if span
+    ]
     return section("What can still be known", h.ul(".estimates")[entries])
 
 

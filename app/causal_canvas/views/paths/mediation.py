@@ -19,7 +19,8 @@ def render(context: Context) -> h.Node:
     diagram, query = context.study.diagram, context.study.query
     if not (query.mediators and query.do):
         return None
-    found, mediators = causal_sides(diagram, query), few(query.mediators)
+    vocabulary = context.document.vocabulary
+    found, mediators = causal_sides(diagram, query), few(vocabulary.shown(query.mediators))
 
     def card(side: Side, title: str, way: str) -> h.Node:
         links = tuple(link for link, own in found.items() if own in (side, "both"))
@@ -30,7 +31,7 @@ def render(context: Context) -> h.Node:
 
     def witness(name: str) -> h.Node:
         return h.div(".card.warn.stack", spot(Spotlight((name,))))[
-            h.p[h.bdi[name], " is on both, so it is a ", term("recanting witness"), "."],
+            h.p[h.bdi[vocabulary.label(name)], " is on both, so it is a ", term("recanting witness"), "."],
             name in diagram.observed
             and name not in query.variables
             and h.div(".row")[button("Count it among the mediators", act(SetRole(name, "mediator")), kind="link")],
@@ -54,4 +55,9 @@ def _confounding(context: Context) -> h.Node:
         return None
     return h.p(
         ".card.path.biasing", {"data-side": "confounding", "tabindex": 0}, spot(Spotlight(path.nodes, path.links))
-    )[h.span[h.strong[str(path)], " confounds a mediator and the outcome, even if the treatment is randomised."]]
+    )[
+        h.span[
+            h.strong[path.written(context.document.vocabulary.label)],
+            " confounds a mediator and the outcome, even if the treatment is randomised.",
+        ]
+    ]

@@ -119,7 +119,8 @@ def _step(number: int, step: Step, context: Context) -> h.Node:
     ]
 
 
-def _still_known(found: Bounds | Wald, _: Context) -> h.Node:
+def _still_known(found: Bounds | Wald, context: Context) -> h.Node:
+    found = found.labelled(context.document.vocabulary)
     how, caveat = (found.formula, found.assumption) if isinstance(found, Wald) else (found.idea, found.standing)
     return [h.h2[found.method], h.p[how], h.p(".muted")[caveat]]
 

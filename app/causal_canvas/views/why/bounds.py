@@ -5,7 +5,6 @@ from __future__ import annotations
 from types import UnionType
 
 import htpy as h
-from msgspec import structs
 
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.context import Context
@@ -13,7 +12,6 @@ from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, section, spot
 from causal_canvas.views.state import OpenTab
 from causal_core.criteria.bounds import Bounds, Wald, partial_answers, why_unbounded
-from causal_core.diagram import Names
 from causal_core.formula.tree import Term
 from causal_core.remarks.bounds import still_known
 from causal_core.teaching.setting import task_of
@@ -25,8 +23,8 @@ def render(context: Context) -> h.Node:
     found = context.analyses.value(partial_answers, context.study).value
     if found is None:
         return None
-    absent = h.p(".muted", {"data-unbounded": True})
-    return section("What can still be known", account(context) if found else absent[why_unbounded(context.study)])
+    absent = h.p(".muted", {"data-unbounded": True})[why_unbounded(context.study, context.document.vocabulary)]
+    return section("What can still be known", account(context) if found else absent)
 
 
 def account(context: Context, kind: type | UnionType = Bounds | Wald) -> h.Node:
@@ -36,17 +34,13 @@ def account(context: Context, kind: type | UnionType = Bounds | Wald) -> h.Node:
 
 
 def _entry(context: Context, found: Bounds | Wald) -> h.Node:
-    compared: Names
     body: h.Node
-    labels = context.document.vocabulary.labelled
-    query, within = found.query.with_names(labels), labels(found.within)
-    if isinstance(found, Wald):
-        compared = (found.instrument,)
-        said = structs.replace(found, query=query, within=within, instrument=labels(compared)[0])
+    said = found.labelled(context.document.vocabulary)
+    compared = (found.instrument,) if isinstance(found, Wald) else found.groups
+    if isinstance(said, Wald):
         body = [h.p[said.formula], h.p(".muted")[said.assumption]]
     else:
-        idea = structs.replace(found, query=query, within=within, groups=labels(found.groups)).idea
-        compared, body = found.groups, [h.p[idea], _limits(context, found), h.p(".muted")[found.standing]]
+        body = [h.p[said.idea], isinstance(found, Bounds) and _limits(context, found), h.p(".muted")[said.standing]]
     lit = Spotlight((*found.query.variables, *compared), given=found.within)
     return h.li(".stack", {"data-partial": found.method}, spot(lit), tabindex=0)[
         h.p[h.strong[found.method], h.span(".muted")[f", from “{context.document.dataset_names[found.dataset]}”"]], body

@@ -18,11 +18,10 @@ from causal_canvas.views.html import act, button, section, spot, working
 from causal_canvas.views.why import obstacles, witness
 from causal_canvas.views.why.exhibit import Exhibit, WorldComparison
 from causal_core.answer import Verdict
-from causal_core.calculus.crossing import witnesses
 from causal_core.identify.stages import AMBIGUOUS
 from causal_core.limits import NO_DEADLINE, Budget
 from causal_core.models.explanation import explain_obstruction
-from causal_core.remarks.counterfactuals import witness_worlds
+from causal_core.remarks.counterfactuals import witness_remark, witness_worlds
 from causal_core.remarks.verdicts import for_binary
 from causal_core.study import Study
 from causal_core.words import few
@@ -46,11 +45,12 @@ def render(context: Context) -> h.Node:
         if answer.binary:
             return section(_MORE_LEVELS, h.p[answer.reason])
         return obstacles.smallest_part(context, term("obstruction", "Where the search gets stuck"))
-    if found := witnesses(context.study.diagram, context.study.query):
-        story = [h.p[sentence] for sentence in witness_worlds(context.study.query, found[0])]
+    if recanting := witness_remark(context.document):
+        found = recanting.nodes
+        story = [h.p[sentence] for sentence in witness_worlds(context.document)]
         table, file = witness.units(context, found[0]), context.analyses.value(_witness_file, context.study).value
         download = file and _download(file)
-        reason = h.p(spot(Spotlight(found)))[h.strong[explained(answer.method), ". "], answer.reason]
+        reason = h.p(spot(Spotlight(found)))[h.strong[explained(answer.method), ". "], recanting.headline]
         return h.div(".why-not")[
             section("What stands in the way", reason), section("Two worlds", story, table, download)
         ]

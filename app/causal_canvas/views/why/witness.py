@@ -11,7 +11,8 @@ _UNITS = {"A": ((0, 0), (1, 1)), "B": ((0, 1), (1, 0))}
 
 
 def units(context: Context, witness: str) -> h.Node:
-    query = context.study.query
+    vocabulary = context.document.vocabulary
+    query, witness = context.study.query.with_names(vocabulary.labelled), vocabulary.label(witness)
     shows = query.outcomes[0] if query.mediators and not query.outcomes[1:] else "Agreement"
     headings = ("World", f"{witness}, untreated", f"{witness}, treated", shows)
     table = h.table(".shares.strata")[
