@@ -27,7 +27,7 @@ class Rule(Enum):
     WEIGHTING = "Weight by the chance of selection"
     RECORDING = "Weight by the chance of being recorded"
     COUNTERFACTUAL = "Split by the treatment’s level"
-    SUBTRACTION = "Subtract those who took the level"
+    SUBTRACTION = "Subtract those who took it anyway"
     DISTRICTS = "Split into districts"
     ADJUSTMENT = "Adjustment criterion"
     READ = "Read from a dataset"

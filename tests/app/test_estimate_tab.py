@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from causal_canvas.attachments import Attachment, names_files
-from causal_canvas.edits.files import MatchColumn, NoteColumns, SetKind, SetLevels, SetWeights, UseFile
+from causal_canvas.edits.files import MatchColumn, NoteColumns, SetKind, SetLevels, SetOutcomeLimit, SetWeights, UseFile
 from causal_canvas.edits.missing import ToggleMissing
 from causal_canvas.edits.nodes import Rename
 from causal_canvas.edits.roles import SetRole
@@ -40,6 +40,20 @@ def shown(document, table=TABLE, view=estimate.render, **state):
 
 def value(page):
     return float(re.search(r'data-value="(.*?)"', page)[1])
+
+
+def test_a_mean_is_bounded_once_its_limits_are_given():
+    document = sketch("X->Y X<->Y")
+    page = shown(document)
+    assert (page.count("To bound the mean of Y"), page.count("that Y could be"), "data-partial" in page) == (
+        1,
+        2,
+        False,
+    )
+    for edit in (SetOutcomeLimit("Y", "least", -20), SetOutcomeLimit("Y", "most", 20)):
+        document = from_json(to_json(edit.apply(document)))
+    assert "in which Y lies from -20 to 20" in shown(document)
+    assert "limits={'Y': (-20.0, 20.0)}" in export(UseFile(CARD, "rows.csv").apply(document), "python")
 
 
 def test_the_estimate_stands_beside_the_naive_one_and_the_users_set():

@@ -129,7 +129,7 @@ def test_a_no_among_the_treated_says_what_two_levels_would_change():
     assert "Can’t be answered" not in verdict
     assert "provided that the treatment is binary" in str(methods_paragraph(with_trial))
     why = drawn(with_trial, OpenTab={"tab": "why"}, TwoWorlds={"shown": True})["tabs"]
-    assert why.index("Subtract those who took the level") < why.index("give X three levels")
+    assert why.index("Subtract those who took it anyway") < why.index("give X three levels")
     assert mark_verdict(ExerciseProblem.of(as_exercise(with_trial, "recoverable")), Attempt(yes=True)).right is None
 
 

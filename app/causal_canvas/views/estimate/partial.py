@@ -19,7 +19,7 @@ def render(estimate: Estimate, document: Document) -> h.Node:
     if not (estimate.partial or estimate.ranged):
         return notes
     limits = estimate.ranged and _limits(estimate.ranged, document)
-    return section("What can still be known", map(_card, estimate.partial), notes, limits)
+    return section("What can still be known", notes, limits, map(_card, estimate.partial))
 
 
 def _limits(name: str, document: Document) -> h.Node:
