@@ -89,7 +89,7 @@ def test_links_that_there_was_no_time_for_are_owned_up_to():
 
 
 def test_a_diagram_too_wide_for_arithmetic_falls_back_on_the_derivation(monkeypatch):
-    def too_wide(_):
+    def too_wide(*_, **__):
         raise TooWideError
 
     monkeypatch.setattr("causal_core.models.model.random_model", too_wide)

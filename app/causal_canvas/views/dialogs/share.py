@@ -166,7 +166,7 @@ def _fault(context: Context, task: Task) -> str:
     if task == "block":
         return "" if context.study.query.do else "A blocking set needs a treatment. Choose one first."
     verdict = context.answer.verdict if context.answer else Verdict.UNDECIDED
-    if task == "collect" and verdict == Verdict.DERIVABLE:
+    if task == "collect" and context.formula is not None:
         return "These data already answer the question, so there is nothing to collect. Switch a dataset off first."
     if task == "derive" and verdict != Verdict.DERIVABLE:
         return "No formula is known for this question, so there is nothing to derive."
