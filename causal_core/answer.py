@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from causal_core.study import Study
 
 
-class Verdict(StrEnum):
+class Verdict(Readable, StrEnum):
     DERIVABLE = "derivable"
     IMPOSSIBLE = "impossible"
     UNDECIDED = "undecided"

@@ -24,10 +24,12 @@ Pair: TypeAlias = tuple[str, str]
 OneOrMany: TypeAlias = str | Iterable[str]
 
 
-def as_names(names: OneOrMany) -> Names:
+def as_names(names: OneOrMany | None) -> Names:
     """One name or several, as a tuple. A set is sorted, so that results don't vary from run to run."""
     if isinstance(names, str):
         return (names,)
+    if names is None:
+        return ()
     return tuple(sorted(names) if isinstance(names, set | frozenset) else names)
 
 
@@ -54,6 +56,9 @@ class Link(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.tail} {_LINK_SIGNS[self.kind]} {self.head}"
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))  # As `Readable` does, from which a named tuple can't derive.
 
 
 _LINK_SIGNS = {"->": "→", "<->": "↔", "--": "—"}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -11,10 +11,10 @@ from typing import Any
 from msgspec import structs
 
 from causal_core.annotations import Card, Choice, Lesson, LinkDetail, NodeDetail, Point, ProblemSet
-from causal_core.data import Query
-from causal_core.diagram import Diagram, Link, Names, fresh_name, require_known
+from causal_core.data import Dataset, Query
+from causal_core.diagram import Diagram, Link, Names, as_names, fresh_name, require_known
 from causal_core.groups import Folding, Group, require_fit_groups
-from causal_core.study import NO_QUERY, Study, default_dataset
+from causal_core.study import NO_QUERY, Study, as_datasets, default_dataset
 from causal_core.timeline import Timeline
 from causal_core.vocabulary import Vocabulary, unambiguous
 
@@ -52,6 +52,9 @@ class Document:
     study: Study = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
+        vars(self).update(
+            data=None if self.data is None else as_cards(self.data), conditioned=as_names(self.conditioned)
+        )
         data = None if self.data is None else tuple(card.dataset for card in self.data)
         object.__setattr__(self, "study", Study(self.diagram, data, self.query))
         require_known(self.conditioned, set(self.diagram.order), "The conditioned set")
@@ -143,6 +146,10 @@ class Document:
         changed = {link: structs.replace(self.link(link), **fields) for link, fields in changes.items()}
         details = {**self.link_details, **changed}
         return replace(self, link_details={link: d for link, d in details.items() if d != _PLAIN_LINK})
+
+
+def as_cards(data: Dataset | Iterable[Dataset]) -> tuple[Card, ...]:
+    return tuple(each if isinstance(each, Card) else Card(()).holding(each) for each in as_datasets(data))
 
 
 def _as_default(card: Card) -> Card:

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from causal_core.data import BinaryQuery, Dataset, Query
 from causal_core.diagram import Diagram, Names, require_known
-from causal_core.errors import NotCoveredError, StudyError
+from causal_core.errors import NotCoveredError, StudyError, require_type
 from causal_core.limits import MAX_DATASETS, require_at_most
 
 NO_QUERY = Query(())
@@ -45,8 +45,10 @@ class Study:
     def __init__(
         self, diagram: Diagram, data: Dataset | Iterable[Dataset] | None = None, query: Query = NO_QUERY
     ) -> None:
-        data = default_dataset(diagram) if data is None else data
-        vars(self).update(diagram=diagram, data=(data,) if isinstance(data, Dataset) else tuple(data), query=query)
+        require_type(diagram, Diagram, "a diagram", "A document has one as `diagram`.")
+        require_type(query, Query, "a Query")
+        data = (default_dataset(diagram),) if data is None else as_datasets(data)
+        vars(self).update(diagram=diagram, data=data, query=query)
         require_at_most(len(self.data), MAX_DATASETS, "datasets")
         for number, dataset in enumerate(self.data, start=1):
             place = f"Dataset {number}"
@@ -130,6 +132,13 @@ class Study:
         if not self.has_question:
             raise StudyError("The study asks no question: its query needs at least one outcome.")
         decline(self.query.extensions.difference(known))
+
+
+def as_datasets(data: Dataset | Iterable[Dataset]) -> tuple[Dataset, ...]:
+    datasets = tuple(data) if isinstance(data, Iterable) else (data,)
+    for dataset in datasets:
+        require_type(dataset, Dataset, "a Dataset", "The datasets come before the query.")
+    return datasets
 
 
 def _require_one_kind(query: Query) -> None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, get_args
 
-from causal_core.answer import Answer
-from causal_core.api.arguments import Subject, as_document, as_study, asked, require_option
-from causal_core.api.found import Found
+from causal_core.answer import Answer, Verdict
+from causal_core.api.arguments import Subject, as_budget, as_document, as_study, asked, require_option
+from causal_core.api.found import Found, Prose
 from causal_core.document import Document
+from causal_core.errors import StudyError, require_type
 from causal_core.identify import solver
 from causal_core.identify.checking import Check
 from causal_core.identify.chosen import answer_of
@@ -18,9 +19,15 @@ from causal_core.study import COUNTERFACTUAL, Study
 if TYPE_CHECKING:
     from causal_core.remarks.remark import Remark
 
+_GLANCE = Budget(seconds=0.5)
+
 
 def solve(
-    subject: Subject, budget: Budget = DEFAULT_BUDGET, *, counterexample: solver.Seek = "auto", steps: bool = True
+    subject: Subject,
+    budget: Budget | float = DEFAULT_BUDGET,
+    *,
+    counterexample: solver.Seek = "auto",
+    steps: bool = True,
 ) -> Answer:
     """The verdict on the question, with its formula and derivation, or with the reason that there is none.
 
@@ -35,11 +42,26 @@ def solve(
     """
     require_option(counterexample, get_args(solver.Seek))
     if isinstance(subject, Document):
-        return answer_of(subject, budget, counterexample=counterexample, steps=steps)
-    return solver.solve(as_study(subject), budget, counterexample=counterexample, steps=steps)
+        return answer_of(subject, as_budget(budget), counterexample=counterexample, steps=steps)
+    return solver.solve(as_study(subject), as_budget(budget), counterexample=counterexample, steps=steps)
 
 
-def other_answers(subject: Subject, budget: Budget = DEFAULT_BUDGET, limit: int = 5) -> Found[Answer]:
+def answer_to(subject: Subject, answer: Answer | None, budget: Budget | float = DEFAULT_BUDGET) -> Answer:
+    """The caller's answer, or else the solver's. In a notebook, an answer easily outlives an edit of its study."""
+    if answer is None:
+        return solve(subject, budget)
+    require_type(answer, Answer, "an answer from solve", "Give later arguments by name.")
+    if answer.best.steps:
+        fits = bool(check_derivation(subject, answer))
+    else:
+        verdicts = {answer.verdict, solve(subject, _GLANCE, counterexample="never", steps=False).verdict}
+        fits = verdicts != {Verdict.DERIVABLE, Verdict.IMPOSSIBLE}
+    if not fits:
+        raise StudyError("This answer isn’t one to this study. Solve it again, or leave the answer out.")
+    return answer
+
+
+def other_answers(subject: Subject, budget: Budget | float = DEFAULT_BUDGET, limit: int = 5) -> Found[Answer]:
     """Answers with other formulas than `solve`'s: by other criteria, datasets or variables.
 
     >>> both = parse("Z -> X -> M -> Y; Z -> Y; treatment: X; outcome: Y")
@@ -50,7 +72,7 @@ def other_answers(subject: Subject, budget: Budget = DEFAULT_BUDGET, limit: int 
     """
     from causal_core.identify.routes import other_routes
 
-    return Found(other_routes(asked(subject, *COUNTERFACTUAL), budget, limit))
+    return Found(other_routes(asked(subject, *COUNTERFACTUAL), as_budget(budget), limit))
 
 
 def derivation(subject: Subject, answer: Answer | None = None, *, latex: bool = False) -> str:
@@ -64,11 +86,11 @@ def derivation(subject: Subject, answer: Answer | None = None, *, latex: bool = 
     from causal_core.formats.answer_text import derivation_latex, derivation_text
 
     document = as_document(subject)
-    answer = (answer or solve(document)).best
+    answer = answer_to(document, answer).best
     if answer.formula is None:
-        return str(answer)
+        return Prose(answer)
     written = derivation_latex if latex else derivation_text
-    return written(document.query, document.dataset_names, answer.formula, answer.steps, document.vocabulary)
+    return Prose(written(document.query, document.dataset_names, answer.formula, answer.steps, document.vocabulary))
 
 
 def check_derivation(subject: Subject, answer: Answer) -> Check:
@@ -100,7 +122,7 @@ def check_step(subject: Subject, step: Step) -> Check:
     return checking.check_step(step, as_study(subject))
 
 
-def obstruction(subject: Subject, budget: Budget = DEFAULT_BUDGET) -> Study | None:
+def obstruction(subject: Subject, budget: Budget | float = DEFAULT_BUDGET) -> Study | None:
     """A minimal part of the study that has no known derivation, or None if none is found.
 
     With complete data and no selection, it is a hedge.
@@ -112,7 +134,7 @@ def obstruction(subject: Subject, budget: Budget = DEFAULT_BUDGET) -> Study | No
     """
     from causal_core.models.obstruction import find_obstruction
 
-    return find_obstruction(asked(subject, *COUNTERFACTUAL), budget.start())
+    return find_obstruction(asked(subject, *COUNTERFACTUAL), as_budget(budget).start())
 
 
 def obstacles(subject: Subject, answer: Answer | None = None) -> Found[Remark]:
@@ -125,7 +147,7 @@ def obstacles(subject: Subject, answer: Answer | None = None) -> Found[Remark]:
     """
     from causal_core.remarks import remark, verdicts
 
-    return Found(verdicts.why_not(remark.Subject(as_document(subject), answer or solve(subject))) or ())
+    return Found(verdicts.why_not(remark.Subject(as_document(subject), answer_to(subject, answer))) or ())
 
 
 def verdict_notes(subject: Subject, answer: Answer | None = None) -> Found[Remark]:
@@ -136,4 +158,4 @@ def verdict_notes(subject: Subject, answer: Answer | None = None) -> Found[Remar
     """
     from causal_core.remarks import remarks
 
-    return Found(remarks(as_document(subject), answer or solve(subject)))
+    return Found(remarks(as_document(subject), answer_to(subject, answer)))

@@ -11,9 +11,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from causal_core.api.arguments import Subject, as_document, position_of, require_option
+from causal_core.api.arguments import Subject, as_budget, as_document, position_of, require_option
+from causal_core.api.found import HtmlPage
 from causal_core.diagram import OneOrMany, as_names
 from causal_core.document import Document
+from causal_core.errors import require_type
 from causal_core.limits import DEFAULT_BUDGET, Budget
 
 FURTHER_SECTIONS = ("hangs-on", "links", "savings", "implications", "derivation")
@@ -24,7 +26,7 @@ def report(
     files: Mapping[Any, str | PathLike[str]] | None = None,
     *,
     further: OneOrMany = (),
-    budget: Budget = DEFAULT_BUDGET,
+    budget: Budget | float = DEFAULT_BUDGET,
 ) -> str:
     """The report, as one self-contained HTML page. With the path of each dataset's rows, it holds their estimate.
 
@@ -37,10 +39,12 @@ def report(
     for section in sections:
         require_option(section, (*FURTHER_SECTIONS, "all"))
     fields = [section.replace("-", "_") for section in (FURTHER_SECTIONS if "all" in sections else sections)]
-    if not all(isinstance(path, str | PathLike) for path in (files or {}).values()):
-        raise TypeError("Give the path of each dataset’s file. Save a data frame as CSV first.")
-    paths = {position_of(subject, dataset): Path(path) for dataset, path in (files or {}).items()}
-    return str(_supplied("report")(as_document(subject), budget, fields, paths))
+    document, files = as_document(subject), {} if files is None else files
+    require_type(files, Mapping, 'each path with its dataset’s name, as in {"Trial": "rows.csv"}')
+    for path in files.values():
+        require_type(path, str | PathLike, "a file’s path", "Save a data frame as CSV first.")
+    paths = {position_of(subject, dataset): Path(path) for dataset, path in files.items()}
+    return HtmlPage(_supplied("report")(document, as_budget(budget), fields, paths))
 
 
 def example(name: str) -> Document:

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TypeAlias, overload
 
-from msgspec import structs
-
-from causal_core.annotations import Card
 from causal_core.diagram import Diagram, Names, OneOrMany, as_names, require_known
-from causal_core.document import Document
-from causal_core.errors import StudyError
+from causal_core.document import Document, as_cards
+from causal_core.errors import StudyError, require_type
+from causal_core.limits import Budget
 from causal_core.separation.highlights import described_dataset
 from causal_core.study import Study, default_dataset
 
@@ -34,8 +32,15 @@ def as_document(subject: Subject) -> Document:
     if isinstance(subject, Document):
         return subject
     study = as_study(subject)
-    cards = tuple(Card(**structs.asdict(dataset)) for dataset in study.data)
-    return Document(study.diagram, None if study.data == (default_dataset(study.diagram),) else cards, study.query)
+    data = None if study.data == (default_dataset(study.diagram),) else as_cards(study.data)
+    return Document(study.diagram, data, study.query)
+
+
+def as_budget(budget: Budget | float) -> Budget:
+    """A number is seconds."""
+    budget = budget if isinstance(budget, Budget) else Budget(budget)
+    require_type(budget.seconds, int | float, "a budget or a number of seconds")
+    return budget
 
 
 def asked(subject: Subject, *known: str) -> Study:

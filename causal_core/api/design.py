@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from causal_core.answer import Answer, Verdict
-from causal_core.api.answers import solve
-from causal_core.api.arguments import Subject, as_document, as_study, asked, known_names
+from causal_core.api.answers import answer_to, solve
+from causal_core.api.arguments import Subject, as_budget, as_document, as_study, asked, known_names
 from causal_core.diagram import OneOrMany, Pair
 from causal_core.document import Document
-from causal_core.errors import StudyError
+from causal_core.errors import StudyError, require_type
 from causal_core.formula.tree import Formula
 from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.listing import last
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from causal_core.planning.savings import Saving, Savings
 
 
-def plans(subject: Subject, budget: Budget = DEFAULT_BUDGET) -> Remedies:
+def plans(subject: Subject, budget: Budget | float = DEFAULT_BUDGET) -> Remedies:
     """The cheapest further data that would answer the question, at a document's costs and within its limits.
 
     >>> first = plans(parse("X -> Y; X <-> Y; treatment: X; outcome: Y")).plans[0]
@@ -35,10 +35,12 @@ def plans(subject: Subject, budget: Budget = DEFAULT_BUDGET) -> Remedies:
     from causal_core.planning.costs import Costs
     from causal_core.planning.remedies import remedies
 
-    return remedies(asked(subject, *COUNTERFACTUAL), Costs.of(as_document(subject)), budget)
+    document = as_document(subject)
+    found = remedies(asked(subject, *COUNTERFACTUAL), Costs.of(document), as_budget(budget))
+    return found.naming(document.dataset_names)
 
 
-def liftings(subject: Subject, budget: Budget = DEFAULT_BUDGET) -> list[str]:
+def liftings(subject: Subject, budget: Budget | float = DEFAULT_BUDGET) -> list[str]:
     """When no plan fits a document's limits, the fewest limits or assumptions to lift, in sentences. Otherwise empty.
 
     >>> bow = parse("X -> Y; X <-> Y; treatment: X; outcome: Y")
@@ -51,10 +53,11 @@ def liftings(subject: Subject, budget: Budget = DEFAULT_BUDGET) -> list[str]:
     from causal_core.planning.liftings import fewest_liftings
 
     document, study = as_document(subject), asked(subject)
-    return [each.sentence(study, document.dataset_names) for each in fewest_liftings(study, Costs.of(document), budget)]
+    found = fewest_liftings(study, Costs.of(document), as_budget(budget))
+    return [each.sentence(study, document.dataset_names) for each in found]
 
 
-def savings(subject: Subject, budget: Budget = DEFAULT_BUDGET) -> Savings:
+def savings(subject: Subject, budget: Budget | float = DEFAULT_BUDGET) -> Savings:
     """The cheapest parts of the datasets that still answer the question.
 
     >>> savings(parse("Z -> X -> Y -> W; Z -> Y; treatment: X; outcome: Y")).options[0].data[0].measured
@@ -66,7 +69,7 @@ def savings(subject: Subject, budget: Budget = DEFAULT_BUDGET) -> Savings:
     from causal_core.planning.savings import savings
 
     _formula_of(answer := solve(subject, budget, steps=False))
-    return savings(answer.answered(asked(subject, *COUNTERFACTUAL)), Costs.of(as_document(subject)), budget)
+    return savings(answer.answered(asked(subject, *COUNTERFACTUAL)), Costs.of(as_document(subject)), as_budget(budget))
 
 
 def carry_out(subject: Subject, plan: Plan | Saving) -> Document:
@@ -77,11 +80,14 @@ def carry_out(subject: Subject, plan: Plan | Saving) -> Document:
     derivable
     """
     from causal_core.planning.documents import with_data
+    from causal_core.planning.remedies import Plan
+    from causal_core.planning.savings import Saving
 
+    require_type(plan, Plan | Saving, "one plan or saving", "Pick one from the `plans` or the `options`.")
     return with_data(as_document(subject), plan.data)
 
 
-def hangs_on(subject: Subject, answer: Answer | None = None, budget: Budget = DEFAULT_BUDGET) -> Assumptions:
+def hangs_on(subject: Subject, answer: Answer | None = None, budget: Budget | float = DEFAULT_BUDGET) -> Assumptions:
     """The absent links that would make the answer's formula wrong, each with the verdict if it were there.
 
     >>> print(hangs_on(parse("X -> Y; treatment: X; outcome: Y")))
@@ -91,10 +97,10 @@ def hangs_on(subject: Subject, answer: Answer | None = None, budget: Budget = DE
     """
     from causal_core.planning.assumptions import assumptions
 
-    answer = answer or solve(subject, budget)
+    answer = answer_to(subject, answer, budget)
     _formula_of(answer)
     study = answer.answered(asked(subject, *COUNTERFACTUAL))
-    return assumptions(study, answer.best, budget, as_document(subject).timeline)
+    return assumptions(study, answer.best, as_budget(budget), as_document(subject).timeline)
 
 
 def analysis(subject: Subject, answer: Answer | None = None) -> Recipe:
@@ -108,11 +114,14 @@ def analysis(subject: Subject, answer: Answer | None = None) -> Recipe:
     from causal_core.planning.recipe import recipe
 
     document = as_document(subject)
-    return recipe(_formula_of(answer or solve(document)), document.study, document.dataset_names)
+    return recipe(_formula_of(answer_to(document, answer)), document.study, document.dataset_names)
 
 
 def answerable_effects(
-    subject: Subject, causes: OneOrMany | None = None, effects: OneOrMany | None = None, budget: Budget = DEFAULT_BUDGET
+    subject: Subject,
+    causes: OneOrMany | None = None,
+    effects: OneOrMany | None = None,
+    budget: Budget | float = DEFAULT_BUDGET,
 ) -> Mapping[Pair, Verdict]:
     """The verdict on P(effect | do(cause)) for each pair, by default of all variables. Those out of time are absent.
 
@@ -125,7 +134,7 @@ def answerable_effects(
 
     study = as_study(subject)
     rows, columns = (study.diagram.observed if n is None else known_names(study, n) for n in (causes, effects))
-    return last(filling_effects(study.diagram, study.data, rows, columns, budget))
+    return last(filling_effects(study.diagram, study.data, rows, columns, as_budget(budget)))
 
 
 def _formula_of(answer: Answer) -> Formula:

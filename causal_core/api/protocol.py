@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from causal_core.answer import Answer
-from causal_core.api.answers import solve
+from causal_core.api.answers import answer_to
 from causal_core.api.arguments import Subject, as_document, as_study
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def methods_paragraph(subject: Subject, answer: Answer | None = None, estimate: 
     from causal_core.remarks import estimated, methods, remark
 
     document = as_document(subject)
-    found = methods.methods(remark.Subject(document, answer or solve(subject)))
+    found = methods.methods(remark.Subject(document, answer_to(subject, answer)))
     return estimated.with_estimate(found, estimate, document.dataset_names)
 
 
@@ -43,4 +43,4 @@ def variable_roles(subject: Subject, answer: Answer | None = None) -> tuple[Vari
     """
     from causal_core.remarks import roles
 
-    return roles.variable_roles(as_study(subject), (answer or solve(subject)).best.formula)
+    return roles.variable_roles(as_study(subject), answer_to(subject, answer).best.formula)

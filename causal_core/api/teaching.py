@@ -44,7 +44,7 @@ def exercise(subject: Subject, task: Task, instructions: str = "", title: str = 
     return as_exercise(as_document(subject), task, instructions, title)
 
 
-def problem_set(title: str, exercises: Iterable[Document]) -> Document:
+def problem_set(title: str, exercises: Document | Iterable[Document]) -> Document:
     """The exercises as one document for students. Hand it out with `share_link` or `export`, and keep it to mark by.
 
     >>> len(problem_set("Week 1", [practice_exercise(seed=seed) for seed in (1, 2)]).exercises)
@@ -52,7 +52,7 @@ def problem_set(title: str, exercises: Iterable[Document]) -> Document:
     """
     from causal_core.teaching import problem_sets
 
-    exercises = tuple(exercises)
+    exercises = (exercises,) if isinstance(exercises, Document) else tuple(map(as_document, exercises))
     if any(each.lesson.task is None for each in exercises):
         raise StudyError("A problem set holds exercises. Make one of each study with exercise().")
     return problem_sets.for_students(problem_sets.problem_set(title, exercises))

@@ -46,6 +46,9 @@ class Adjustment(Readable, Struct, frozen=True):
     def works(self) -> bool:
         return self.flaw is None and self.dataset is not None and not self.unmeasured and not self.lacks_weights
 
+    def __bool__(self) -> bool:
+        return self.works
+
     def __str__(self) -> str:
         if self.works:
             return f"It works: {self.formula}" if self.formula else "It works."

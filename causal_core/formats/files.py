@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from causal_core.document import Document
-from causal_core.errors import StudyError
+from causal_core.errors import StudyError, require_type
 from causal_core.formats.decoding import decoded
 from causal_core.formats.reading import FoundDiagram, Reading, looks_like_json, quote, refusal
 from causal_core.formats.study_file import parse_study_file
@@ -62,6 +62,7 @@ def parse(text: str, filename: str = "", diagram: int | str | None = None) -> Do
     >>> parse("dagify(y ~ x + z, x ~ z, exposure = 'x', outcome = 'y')").query.do
     ('x',)
     """
+    require_type(text, str, "text", "Use load for a path, and from_json for a dictionary.")
     document, notices = read(text, filename, diagram)
     _log(notices, filename or "The text")
     return _finished(document)

@@ -6,13 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from causal_core.diagram import Names
+from causal_core.errors import require_type
 from causal_core.formula.spelling import Spelling, Symbol, as_written, spell
-from causal_core.formula.tree import (
-    Formula,
-    Term,
-    free_variables,
-    unstarred,
-)
+from causal_core.formula.tree import Formula, Term, free_variables, unstarred
 from causal_core.vocabulary import PLAIN, Vocabulary, symbol_parts
 from causal_core.words import few
 
@@ -36,6 +32,7 @@ def to_text(
     >>> to_text(Term(("Y",), do=("X",)))
     'P(Y | do(X))'
     """
+    _require_formula(formula)
     return spell(formula, _Text(dataset_names, vocabulary), outer)
 
 
@@ -47,7 +44,12 @@ def to_latex(
     >>> print(to_latex(Term(("Y",), given=("X",))))
     P(Y \mid X)
     """
+    _require_formula(formula)
     return spell(formula, Latex(dataset_names, vocabulary), outer)
+
+
+def _require_formula(formula: Formula) -> None:
+    require_type(formula, Formula, "a formula", "An answer that is derivable has one as `formula`.")
 
 
 _LATEX_ESCAPES = str.maketrans(

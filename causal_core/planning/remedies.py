@@ -31,7 +31,7 @@ _WIDEST_EXHAUSTIVE = 12
 """Up to this many variables, what the quick pass leaves in doubt is worth a second pass with exhaustive searches."""
 
 
-class Plan(Struct, frozen=True):
+class Plan(Readable, Struct, frozen=True):
     """`data` is the study's list with the `changes` made, and `formula` is what the solver derives from it."""
 
     kind: Kind
@@ -39,11 +39,17 @@ class Plan(Struct, frozen=True):
     changes: tuple[Change, ...]
     data: tuple[Dataset, ...]
     formula: Formula
+    dataset_names: Names = ()
+    """What to call the datasets when it is printed. Without these, they are numbered."""
 
     def sentence(self, dataset_names: Names, vocabulary: Vocabulary = PLAIN) -> str:
         if not self.changes:
             return "Change nothing: these data are enough."
         return sentence(self.changes, dataset_names, vocabulary)
+
+    def __str__(self) -> str:
+        names = self.dataset_names or tuple(f"Dataset {n}" for n in range(1, len(self.data) + 1))
+        return f"Cost {amount(self.cost)}: {self.sentence(names)}"
 
     def contains(self, other: Plan) -> bool:
         return all(any(mine.includes(theirs) for mine in self.changes) for theirs in other.changes)
@@ -84,12 +90,14 @@ class Remedies(Readable, Struct, frozen=True):
             return "Time ran out before it was known whether these data are enough, so no plan is offered."
         return "No plan was found in the time; one may still exist."
 
+    def naming(self, dataset_names: Names) -> Remedies:
+        def named(plans: tuple[Plan, ...]) -> tuple[Plan, ...]:
+            return tuple(structs.replace(plan, dataset_names=dataset_names) for plan in plans)
+
+        return structs.replace(self, plans=named(self.plans), if_binary=named(self.if_binary))
+
     def __str__(self) -> str:
-        names = tuple(f"Dataset {n}" for n in range(1, MAX_DATASETS + 1))
-        binary, lines = (
-            [f"Cost {amount(plan.cost)}: {plan.sentence(names)}" for plan in plans]
-            for plans in (self.if_binary, self.best_of_each_kind)
-        )
+        binary, lines = ([*map(str, plans)] for plans in (self.if_binary, self.best_of_each_kind))
         return "\n".join((*([f"{TWO_LEVELS}:", *binary, f"{ANY_LEVELS}:"] if binary else ()), *lines, self.standing))
 
 

@@ -31,7 +31,7 @@ _MOST_FRUITLESS_TESTS = 800
 """Savings turn up early. Showing that there are no others can take minutes, so that waits until more time is given."""
 
 
-class Saving(Struct, frozen=True):
+class Saving(Readable, Struct, frozen=True):
     """`data` is the study's list with all else left out: a dataset that isn't needed is switched off."""
 
     cost: float
@@ -51,6 +51,9 @@ class Saving(Struct, frozen=True):
                 parts.append(f"{named} from “{name}”")
         return f"Leave out {'; and '.join(parts) or 'nothing'}."
 
+    def __str__(self) -> str:
+        return f"Cost {amount(self.cost)}: {'; '.join(listed(d.measured) for d in self.data if d.enabled)}"
+
 
 class Savings(Readable, Struct, frozen=True):
     """Cheapest first. With `proved`, nothing cheaper than the first has a derivation; with `complete`, nothing else."""
@@ -68,9 +71,7 @@ class Savings(Readable, Struct, frozen=True):
         return f"The first is {first}. There {'are no' if self.complete else 'may be'} other minimal sets."
 
     def __str__(self) -> str:
-        kept = ("; ".join(listed(d.measured) for d in option.data if d.enabled) for option in self.options)
-        lines = (f"Cost {amount(option.cost)}: {names}" for option, names in zip(self.options, kept, strict=True))
-        return "\n".join((*lines, self.standing))
+        return "\n".join((*map(str, self.options), self.standing))
 
 
 def savings(study: Study, costs: Costs = USUAL_COSTS, budget: Budget = DEFAULT_BUDGET) -> Savings:

@@ -8,6 +8,7 @@ from causal_core.criteria.adjustment import Adjustment, judge_adjustment
 from causal_core.diagram import Names
 from causal_core.formula.tree import Formula
 from causal_core.graph import NodeSet, neighbours
+from causal_core.readable import Readable
 from causal_core.remarks.usage import usage
 from causal_core.study import Study
 
@@ -15,13 +16,16 @@ _MOST_JUDGED = 150
 """Each variable takes a test of the adjustment criterion."""
 
 
-class VariableRole(Struct, frozen=True):
+class VariableRole(Readable, Struct, frozen=True):
     """`adjusted` is None for the question's own variables, and where there is no formula."""
 
     name: str
     role: str
     adjusted: bool | None
     reason: str
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.role}{', adjusted for' if self.adjusted else ''}. {self.reason}"
 
 
 def variable_roles(study: Study, formula: Formula | None) -> tuple[VariableRole, ...]:

@@ -2,10 +2,12 @@
 
 import base64
 import doctest
+import html
 import inspect
 import re
 import zlib
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,8 @@ MANUAL = Path(__file__).parents[2] / "docs"
 PUBLIC = {name: getattr(causal_core, name) for name in causal_core.__all__}
 FUNCTIONS = [name for name, value in PUBLIC.items() if inspect.isfunction(value)]
 CONFOUNDED = parse("Age -> Statin -> Stroke; Age -> Stroke; treatment: Statin; outcome: Stroke")
+PLAIN = parse("X -> Y; treatment: X; outcome: Y")
+BOW = parse("X -> Y; X <-> Y; treatment: X; outcome: Y")
 
 
 def parameters(name):
@@ -98,14 +102,14 @@ def test_a_list_that_gave_up_while_shown_never_passes_for_complete():
 
 def test_savings_are_declined_where_there_is_no_answer_to_keep():
     with pytest.raises(StudyError, match="“impossible”"):
-        causal_core.savings(parse("X -> Y; X <-> Y; treatment: X; outcome: Y"))
+        causal_core.savings(BOW)
 
 
 def test_a_report_holds_the_estimate_from_files_and_refuses_one_that_does_not_fit(tmp_path):
     (rows := tmp_path / "rows.csv").write_text("X,Y,count\n0,0,80\n0,1,20\n1,0,30\n1,1,70\n", encoding="utf-8")
-    html = causal_core.report(parse("X -> Y; treatment: X; outcome: Y"), {"Main dataset": rows}, further="all")
-    assert re.search(r"Difference</th><td>0\.50* \(0\.38", html)
-    assert "<h2>Testable implications</h2>" in html
+    page = causal_core.report(PLAIN, {"Main dataset": rows}, further="all")
+    assert re.search(r"Difference</th><td>0\.50* \(0\.38", page)
+    assert "<h2>Testable implications</h2>" in page
     with pytest.raises(StudyError, match="no column for “Age”"):
         causal_core.report(CONFOUNDED, {0: rows})
 
@@ -163,3 +167,68 @@ def test_a_misspelt_option_is_refused(name, options, said):
 def test_an_unknown_exercise_is_refused(options):
     with pytest.raises(StudyError, match="one of"):
         causal_core.practice_exercise(**options)
+
+
+def test_what_is_empty_or_fails_is_falsy():
+    sets = causal_core.adjustment_sets(CONFOUNDED)
+    assert sets
+    assert list(sets) == [("Age",)]
+    assert causal_core.adjustment_sets(PLAIN)  # Its one set is the empty one.
+    assert not causal_core.adjustment_sets(BOW)
+    assert not causal_core.open_paths(CONFOUNDED, given="Age")
+    for names, works in (("Age", True), ((), False)):
+        assert bool(causal_core.judge_adjustment(CONFOUNDED, names)) is works
+        assert any(causal_core.checklists(CONFOUNDED, names)) is works
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in NEED_ONLY_A_SUBJECT if "answer" in [p.name for p in parameters(name)]]
+)
+def test_an_answer_to_another_study_is_refused(name):
+    assert str(PUBLIC[name](PLAIN, causal_core.solve(PLAIN))) == str(PUBLIC[name](PLAIN))
+    for subject, other in ((BOW, PLAIN), (PLAIN, BOW), (CONFOUNDED, PLAIN), (PLAIN, CONFOUNDED)):
+        with pytest.raises(StudyError, match="Solve it again"):
+            PUBLIC[name](subject, causal_core.solve(other))
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in NEED_ONLY_A_SUBJECT if "budget" in [p.name for p in parameters(name)]]
+)
+def test_a_budget_can_be_seconds(name):
+    assert str(PUBLIC[name](CONFOUNDED, budget=15)) == str(PUBLIC[name](CONFOUNDED))
+
+
+def test_a_document_is_edited_with_plain_datasets_and_one_name():
+    edited = replace(CONFOUNDED, data=[Dataset(["Statin", "Stroke"])], conditioned="Age")
+    assert (causal_core.solve(edited).verdict, edited.conditioned) == ("impossible", ("Age",))
+    assert causal_core.from_json(causal_core.to_json(edited)).study == edited.study
+
+
+@pytest.mark.parametrize(
+    ("slip", "said"),
+    [
+        (lambda: Study(BOW.diagram, BOW.query), "a Dataset, not Query"),
+        (lambda: Study(BOW, query=BOW.query), "a diagram, not Document"),
+        (lambda: parse(Path("study.json")), "Use load"),
+        (lambda: causal_core.solve(BOW, "5"), "number of seconds"),
+        (lambda: causal_core.to_latex(causal_core.solve(PLAIN)), "a formula, not Answer"),
+        (lambda: causal_core.hangs_on(PLAIN, causal_core.Budget(1)), "by name"),
+        (lambda: causal_core.carry_out(BOW, causal_core.plans(BOW)), "Pick one"),
+        (lambda: causal_core.report(PLAIN, "rows.csv"), "with its dataset’s name"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(slip, said):
+    with pytest.raises(TypeError, match=said):
+        slip()
+
+
+def test_plans_call_datasets_by_their_names():
+    (card,) = CONFOUNDED.cards
+    found = causal_core.plans(replace(CONFOUNDED, data=card.holding(Dataset(["Statin", "Stroke"]))))
+    assert str(found.plans[0]) == "Cost 1: Also measure Age in “Main dataset”."
+    assert str(found.plans[0]) in str(found)
+
+
+def test_a_notebook_shows_a_report_as_a_page_of_its_own():
+    page = causal_core.report(PLAIN)
+    assert html.unescape(re.fullmatch(r'<iframe sandbox srcdoc="([^"<]*)".*', page._repr_html_())[1]) == page

@@ -29,7 +29,7 @@ def topics() -> dict[str, Names]:
 
 
 def example_text(name: str) -> str:
-    require_known([name], example_files(), "The command", "an example")
+    require_known([name], example_files(), "The call", "an example")
     return example_files()[name].read_text(encoding="utf-8")
 
 
