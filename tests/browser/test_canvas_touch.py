@@ -73,3 +73,11 @@ def test_fingers_select_move_pan_and_pinch(open_editor, tablet):
     expect(tablet.locator(".canvas-view")).to_contain_text("55%")
     assert canvas.centre("Z") == pytest.approx(before, abs=1)
     assert positions(tablet)["Z"] == [200, 0]
+
+
+def test_the_buttons_of_a_selection_keep_their_words_apart_on_a_narrow_canvas(open_editor, page):
+    page.set_viewport_size({"width": 360, "height": 800})
+    open_editor(triangle()).locator('[data-node="Z"]').click()
+    buttons = page.locator(".canvas-selection button:visible")
+    expect(buttons.first).to_have_text("Treatment")
+    assert buttons.evaluate_all("all => all.filter(one => one.scrollWidth > one.clientWidth).length") == 0
