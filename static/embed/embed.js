@@ -1,7 +1,10 @@
 // The view for a frame in another page. It stores nothing, and starts no Python until the reader acts.
 import { Canvas } from "static/canvas/canvas.js";
 import { readEmbedFragment } from "static/embed/code.js";
+import { frameDiagram, overflows } from "static/embed/framing.js";
 import { harmless } from "static/embed/harmless.js";
+import { VariableList } from "static/embed/variables.js";
+import { offerWhole } from "static/embed/verdict.js";
 import { connect } from "static/session/connection.js";
 import { LinkError, toFragment } from "static/session/links.js";
 import { addFonts } from "static/shell/fonts.js";
@@ -11,7 +14,7 @@ import { pythonDial } from "static/site/python.js";
 /** @import { Fields, Update } from "static/session/protocol.js" */
 
 const SKELETON = `
-<main data-part="canvas"></main>
+<main><div data-part="canvas"></div></main>
 <p class="embed-hint">Click a variable to condition on it.</p>
 <div class="embed-line">
   <span data-part="legend"></span>
@@ -30,7 +33,7 @@ export async function mountEmbed(parent, options) {
   addFonts(options.font_urls);
   addEventListener("hashchange", () => location.reload());
   // The wheel scrolls the page around the frame. Pinching still zooms.
-  root.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), true);
+  root.addEventListener("wheel", (event) => event.ctrlKey || event.metaKey || event.stopPropagation(), true);
 
   /** @type {{ edit: Fields, done: () => void }[]} */
   const pending = [];
@@ -40,12 +43,22 @@ export async function mountEmbed(parent, options) {
   const nothing = () => {};
   const canvas = new Canvas(part("canvas"), { edit, setView: nothing, undo: nothing, redo: nothing, pick: nothing });
   canvas.setMode("locked", true);
+  const variables = new VariableList(canvas);
+  part("canvas").after(variables.element);
+
+  // Once the reader has taken over, the view is theirs. Until then it follows the frame, which a slide may yet hide.
+  let touched = false;
+  const arrange = () => touched || frameDiagram(canvas, root, part("verdict"));
+  for (const type of ["pointerup", "keydown"]) root.addEventListener(type, () => (touched = true), true);
+  new ResizeObserver(arrange).observe(root);
+  document.fonts.addEventListener("loadingdone", arrange);
 
   /** @param {Fields} edit @returns {Promise<void>} */
   function edit(edit) {
     wake();
     root.querySelector(".embed-hint")?.remove();
     root.toggleAttribute("data-overtaken", true);
+    requestAnimationFrame(() => variables.update()); // By then the canvas shows the edit.
     if (online) line?.send({ kind: "apply", number: 1, edit });
     return new Promise((done) => pending.push({ edit, done }));
   }
@@ -70,16 +83,23 @@ export async function mountEmbed(parent, options) {
       else if (receipt.refusal) fail(receipt.refusal.text);
     }
     root.toggleAttribute("data-overtaken", pending.length > 0);
+    requestAnimationFrame(() => variables.update()); // An edit may have been declined.
   }
 
   /** @param {Fields} frame */
   function show({ scene, verdict, legend }) {
     const first = !canvas.board.picture.nodes.size;
-    if (verdict !== undefined) part("verdict").replaceChildren(harmless(verdict));
+    if (verdict !== undefined) {
+      part("verdict").replaceChildren(harmless(verdict));
+      offerWhole(part("verdict"), root);
+      if (root.dataset.room === "ample" && overflows(part("verdict"))) root.dataset.room = "tight";
+    }
     if (legend !== undefined) part("legend").replaceChildren(harmless(legend));
     if (scene) canvas.show(scene);
     if (scene && first) canvas.reset();
     if (canvas.board.tool !== "condition") canvas.board.useTool("condition");
+    variables.update();
+    arrange();
   }
 
   /** @param {string} text */

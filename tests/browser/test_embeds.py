@@ -1,10 +1,12 @@
 """The view for a frame in a course page."""
 
 import re
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.classroom import class_study
 from causal_canvas.examples import example
 from tests.support.browser import fragment, visit
 from tests.support.editing import CONFOUNDED
@@ -21,9 +23,9 @@ def course():
         yield host
 
 
-def open_course(new_context, course, html):
+def open_course(new_context, course, html, **options):
     course.replaced = {"course.html": html}
-    page = new_context(viewport={"width": 3200, "height": 900}).new_page()
+    page = new_context(viewport={"width": 3200, "height": 900}, **options).new_page()
     page.add_init_script(NO_STORAGE)
     page.goto(course.url + "course.html")
     return page
@@ -68,6 +70,39 @@ def test_an_ordinary_link_in_a_small_frame_is_legible(new_context, course, serve
     for node in frame.locator("[data-node]").all():
         expect(node).to_be_in_viewport(ratio=1)
         assert node.locator("tspan").first.bounding_box()["height"] >= 12
+
+
+def test_a_large_study_opens_readable_on_its_question_and_leaves_the_page_its_scrolling(new_context, course, server):
+    source = f"{server.url}embed.html{fragment(class_study(Random(0)))}"
+    html = f'<body style="height: 3000px"><iframe width="600" height="400" src="{source}" hidden></iframe>'
+    page = open_course(new_context, course, html, has_touch=True)
+    frame = page.frame_locator("iframe")
+    expect(frame.locator('[data-verdict="derivable"]')).to_be_attached()
+    page.locator("iframe").evaluate("(frame) => { frame.hidden = false }")  # As when its slide comes up.
+    treatment, confounder = (frame.locator(f'[data-node="{name}"]') for name in "XZ")
+    expect(treatment).to_be_in_viewport(ratio=0.99)
+    assert treatment.locator("tspan").first.bounding_box()["height"] >= 12
+    expect(confounder).not_to_be_in_viewport()
+
+    frame.get_by_role("checkbox", name="Z").check()
+    expect(confounder).to_be_in_viewport(ratio=0.99)
+    expect(frame.locator(".conditioned-line p")).to_contain_text("Adjusting for Z")
+    expect(frame.locator(".conditioned-line p")).to_be_in_viewport(ratio=0.99)
+    frame.get_by_role("button", name="Show the formula").click()
+    expect(frame.get_by_role("dialog").locator(".formula")).to_be_in_viewport(ratio=0.99)
+    frame.get_by_role("button", name="Close").click()
+    frame.get_by_role("button", name="Fit to view").click()
+    for node in (treatment, confounder):
+        expect(node).to_be_in_viewport(ratio=0.99)
+
+    page.mouse.move(100, 200)
+    page.mouse.wheel(0, 30)
+    page.wait_for_function("scrollY === 30")
+    finger = page.context.new_cdp_session(page)
+    for y in range(220, 60, -20):
+        kind = "touchStart" if y == 220 else "touchMove"
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 100, "y": y}]})
+    page.wait_for_function("scrollY > 60")
 
 
 def test_markup_in_an_embeds_address_stays_inert(page, server):
