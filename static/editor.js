@@ -28,6 +28,7 @@ export function render({ model, el }) {
 /** @param {any} model The component's params. With `dial`, it reaches Python by that. @param {HTMLElement} el */
 export function mountEditor(model, el) {
   const { root, part } = buildLayout();
+  el.classList.add("editor-room");
   el.append(root);
   addFonts(model.font_urls);
   mountTooltip(root, part("tooltip"));

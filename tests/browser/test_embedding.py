@@ -43,6 +43,12 @@ editor.param.watch(show, ["document", "answer"])
 app = pn.Column(editor, button, shown)
 pn.serve(app, address="127.0.0.1", port={port}, websocket_origin="127.0.0.1:{port}", show=False)
 """
+NARROW = """
+import panel as pn
+from causal_canvas.notebook import EmbeddedEditor
+
+pn.Column(EmbeddedEditor("study.json"), width=880).servable()
+"""
 
 
 @pytest.fixture
@@ -85,3 +91,11 @@ def test_a_script_with_no_guard_sets_and_watches_the_document(page, folder):
         page.get_by_role("button", name="Undo").click()
         expect(log).to_have_text(re.compile(r"\[AB\| None](\[AC\| impossible])+\[XYZ\|Z "))
     assert (folder / "runs").read_text() == "x"
+
+
+def test_an_editor_fits_a_column_that_is_narrower_than_the_window(page, folder):
+    (folder / "app.py").write_text(NARROW)
+    with panel_app(folder / "app.py") as url:
+        expect_verdict(visit(page, url), "derivable")
+        expect(page.get_by_role("button", name="Share")).to_be_in_viewport(ratio=1)
+        assert page.locator(".stage").bounding_box()["width"] > 800

@@ -67,6 +67,8 @@ class EmbeddedEditor(EditorComponent):
     def __init__(self, source: Source = None, **params: Any) -> None:
         source = params.pop("document", source)
         params = {"font_urls": _font_urls(), "share_url": f"http://{LOOPBACK}:{DEFAULT_PORT}/", **params}
+        if not params.get("sizing_mode"):  # It has no size of its own.
+            params = {"height": 720, **params, "sizing_mode": None if "width" in params else "stretch_width"}
         super().__init__(**params)  # type: ignore[no-untyped-call]
         self._tabs: dict[str, tuple[EmbeddedTab, asyncio.AbstractEventLoop]] = {}
         self._followed: Document | None = None
