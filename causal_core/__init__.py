@@ -33,7 +33,14 @@ from causal_core.api.design import analysis, answerable_effects, carry_out, hang
 from causal_core.api.display import teach_values_to_draw
 from causal_core.api.documents import describe, export, share_link, tidy, to_json
 from causal_core.api.estimates import check_diagram, estimate, sample_sizes
-from causal_core.api.numbers import response_types, simulated_biases, simulated_rows
+from causal_core.api.numbers import (
+    response_types,
+    simulated_biases,
+    simulated_bounds,
+    simulated_estimates,
+    simulated_rows,
+)
+from causal_core.api.other_estimates import other_estimates, strata
 from causal_core.api.paths import (
     blocked_paths,
     d_separated,
@@ -41,13 +48,14 @@ from causal_core.api.paths import (
     implied_independences,
     latent_projection,
     lit_links,
+    mediated_links,
     minimal_separators,
     moral_graph,
     open_paths,
     single_world_graph,
 )
 from causal_core.api.protocol import methods_paragraph, variable_roles
-from causal_core.api.teaching import exercise, mark_answers, practice_exercise, problem_set
+from causal_core.api.teaching import exercise, mark_answers, marks_table, practice_exercise, problem_set
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Diagram
 from causal_core.document import Document
@@ -105,6 +113,8 @@ __all__ = [
     "lit_links",
     "load",
     "mark_answers",
+    "marks_table",
+    "mediated_links",
     "methods_paragraph",
     "minimal_separators",
     "missing_values",
@@ -115,6 +125,7 @@ __all__ = [
     "open_paths",
     "optimal_adjustment_set",
     "other_answers",
+    "other_estimates",
     "parse",
     "plans",
     "practice_exercise",
@@ -127,9 +138,12 @@ __all__ = [
     "savings",
     "share_link",
     "simulated_biases",
+    "simulated_bounds",
+    "simulated_estimates",
     "simulated_rows",
     "single_world_graph",
     "solve",
+    "strata",
     "tidy",
     "to_json",
     "to_latex",

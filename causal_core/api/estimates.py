@@ -8,7 +8,16 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from causal_core.annotations import Coding, Kind, Matching
-from causal_core.api.arguments import DatasetName, Subject, as_document, as_study, asked, known_names, position_of
+from causal_core.api.arguments import (
+    DatasetName,
+    Subject,
+    as_budget,
+    as_document,
+    as_study,
+    asked,
+    known_names,
+    position_of,
+)
 from causal_core.errors import StudyError
 from causal_core.identify.chosen import preference
 from causal_core.limits import DEFAULT_BUDGET, Budget
@@ -29,7 +38,7 @@ def estimate(
     counts: Mapping[Any, str | None] | None = None,
     weights: Mapping[Any, str | None] | None = None,
     limits: Mapping[str, tuple[float, float]] | None = None,
-    budget: Budget = DEFAULT_BUDGET,
+    budget: Budget | float = DEFAULT_BUDGET,
 ) -> Estimate:
     """The answer to the question, with its 95% interval. If the rows can't support one, `reason` says why.
 
@@ -56,7 +65,7 @@ def estimate(
 
     study, files = asked(subject, *COUNTERFACTUAL), as_files(subject, tables, levels, kinds, counts, weights, limits)
     document = as_document(subject)
-    return estimate_study(study, files, document.dataset_names, preference(document), budget)
+    return estimate_study(study, files, document.dataset_names, preference(document), as_budget(budget))
 
 
 def check_diagram(

@@ -20,6 +20,7 @@ from causal_core.diagram import Link, Names, OneOrMany, as_names
 from causal_core.separation import derived, implications, path_lists, separators
 from causal_core.separation.highlights import highlights
 from causal_core.separation.independence import Independence
+from causal_core.separation.mediation import Side, causal_sides
 from causal_core.separation.passage import Kind
 from causal_core.separation.reasons import ExplainedPath
 from causal_core.separation.separators import Separation
@@ -106,6 +107,20 @@ def lit_links(
     Source: Textor and Liśkiewicz (2011).
     """
     return highlights(as_study(subject), conditioning_set(subject, given), position_of(subject, dataset)).kinds
+
+
+def mediated_links(subject: Subject) -> Mapping[Link, Side]:
+    """For a question with mediators, whether each causal arrow carries the "direct" effect, the "indirect" or "both".
+
+    >>> diagram = Diagram(arrows=[("X", "M"), ("M", "Y"), ("X", "Y")])
+    >>> found = mediated_links(Study(diagram, query=Query("Y", do="X", mediators="M")))
+    >>> {str(link): side for link, side in found.items()}
+    {'X → Y': 'direct', 'X → M': 'indirect', 'M → Y': 'indirect'}
+
+    Source: Avin, Shpitser and Pearl (2005).
+    """
+    study = asked(subject, *COUNTERFACTUAL)
+    return causal_sides(study.diagram, study.query)
 
 
 def implied_independences(subject: Subject, dataset: DatasetName | None = None) -> Found[Independence]:

@@ -75,3 +75,14 @@ def mark_answers(problem_set: Document, paths: str | Path | Iterable[str | Path]
         with files.naming(str(path)):
             submissions.append(read_answers(problem_set, path.name, files.text_in(path)))
     return gradebook(problems_of(problem_set), submissions)
+
+
+def marks_table(problem_set: Document, rows: Iterable[Row]) -> str:
+    """The rows of `mark_answers` as CSV for a spreadsheet, with the commonest mistakes at each exercise below them.
+
+    >>> marks_table(problem_set("Week 1", practice_exercise()), []).endswith("Right,Right at once\\r\\n")
+    True
+    """
+    from causal_core.teaching.gradebook import gradebook_csv
+
+    return gradebook_csv(problem_set, tuple(rows))

@@ -173,7 +173,7 @@ class Estimate(Readable, Struct, frozen=True, omit_defaults=True):
         return "\n".join([*lines, *map(str, self.partial), *self.notes])
 
 
-class Alternative(Struct, frozen=True):
+class Alternative(Readable, Struct, frozen=True):
     """Another analysis of the same files. It is `valid` if the diagram says that it answers the question."""
 
     kind: Literal["naive", "adjusted", "route"]
@@ -182,13 +182,19 @@ class Alternative(Struct, frozen=True):
     result: Interval | None = None
     reason: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.description} {'Valid' if self.valid else 'Not valid'}: {self.result or self.reason}"
+
 
 class Cell(Struct, frozen=True):
     people: int
     risk: float | None
 
+    def __str__(self) -> str:
+        return "nobody" if self.risk is None else f"{self.risk:.1%} of {self.people:,}"
 
-class Strata(Struct, frozen=True):
+
+class Strata(Readable, Struct, frozen=True):
     """A label and the two arms' cells for each stratum, and last for everybody."""
 
     lines: tuple[tuple[str, Cell, Cell], ...]
@@ -200,3 +206,6 @@ class Strata(Struct, frozen=True):
             one.risk - other.risk for _, one, other in self.lines if one.risk is not None and other.risk is not None
         ]
         return len(gaps) == len(self.lines) and all(gap * gaps[-1] < 0 for gap in gaps[:-1])
+
+    def __str__(self) -> str:
+        return "\n".join(f"{label}: {one} against {other}" for label, one, other in self.lines)

@@ -232,3 +232,12 @@ def test_plans_call_datasets_by_their_names():
 def test_a_notebook_shows_a_report_as_a_page_of_its_own():
     page = causal_core.report(PLAIN)
     assert html.unescape(re.fullmatch(r'<iframe sandbox srcdoc="([^"<]*)".*', page._repr_html_())[1]) == page
+
+
+def test_simulated_estimates_centre_on_their_exact_values_and_bounds_hold_the_truth():
+    exact = causal_core.simulated_biases(CONFOUNDED)
+    means = {kind: each.estimates.mean() for kind, each in causal_core.simulated_estimates(CONFOUNDED, 1e5).items()}
+    assert means == pytest.approx({kind: exact[kind] for kind in ("naive", "derived")}, abs=0.002)
+    instrumented = parse("Z -> X -> Y; X <-> Y; treatment: X; outcome: Y")
+    sharp, wide = causal_core.simulated_bounds(instrumented).values()
+    assert wide[0] < sharp[0] < causal_core.simulated_biases(instrumented)["truth"] < sharp[1] < wide[1]
