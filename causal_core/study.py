@@ -128,10 +128,15 @@ class Study:
         return bool(self.query.outcomes)
 
     def require_question(self, *known: str) -> None:
-        """There must be one, and it must be a plain one unless the caller names its kind as `known`."""
+        """There must be one, of a plain or a `known` kind, and the datasets must be as `require_data` has them."""
         if not self.has_question:
             raise StudyError("The study asks no question: its query needs at least one outcome.")
         decline(self.query.extensions.difference(known))
+        self.require_data(*known)
+
+    def require_data(self, *known: str) -> None:
+        """Every analysis knows missing values. Any other way for a dataset to fall short must be named as `known`."""
+        self.require_within("missing", *self.query.extensions, *known)
 
 
 def as_datasets(data: Dataset | Iterable[Dataset]) -> tuple[Dataset, ...]:

@@ -50,6 +50,13 @@ def asked(subject: Subject, *known: str) -> Study:
     return study
 
 
+def collected(subject: Subject) -> Study:
+    """The study, for a call that reads its datasets and needs no question."""
+    study = as_study(subject)
+    study.require_data()
+    return study
+
+
 def known_names(subject: Subject, names: OneOrMany) -> Names:
     found = as_names(names)
     require_known(found, set(as_study(subject).diagram.order), "The call")

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from causal_core.api.arguments import DatasetName, Subject, as_document, as_study, asked, known_names, position_of
+from causal_core.api.arguments import (
+    DatasetName,
+    Subject,
+    as_document,
+    as_study,
+    asked,
+    collected,
+    known_names,
+    position_of,
+)
 from causal_core.api.found import Found
 from causal_core.data import Query
 from causal_core.diagram import OneOrMany
@@ -120,7 +129,7 @@ def recoverable_about(subject: Subject, outcomes: OneOrMany, sample: DatasetName
     """
     from causal_core.criteria.recovery import recoverable_about
 
-    return Found(recoverable_about(as_study(subject), position_of(subject, sample), known_names(subject, outcomes)))
+    return Found(recoverable_about(collected(subject), position_of(subject, sample), known_names(subject, outcomes)))
 
 
 def recover_with_external(subject: Subject, sample: DatasetName = 0, external: DatasetName = 1) -> Formula | None:

@@ -13,8 +13,8 @@ from causal_core.api.arguments import (
     Subject,
     as_budget,
     as_document,
-    as_study,
     asked,
+    collected,
     known_names,
     position_of,
 )
@@ -91,7 +91,7 @@ def check_diagram(
     from causal_core.estimation.findings import Checks
 
     files = as_files(subject, tables, None, kinds, counts, weights)
-    *_, found = checking(as_study(subject), files, as_document(subject).dataset_names)
+    *_, found = checking(collected(subject), files, as_document(subject).dataset_names)
     assert isinstance(found, Checks)
     return found
 

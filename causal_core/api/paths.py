@@ -10,6 +10,7 @@ from causal_core.api.arguments import (
     Subject,
     as_study,
     asked,
+    collected,
     conditioning_set,
     known_names,
     position_of,
@@ -106,7 +107,7 @@ def lit_links(
 
     Source: Textor and Liśkiewicz (2011).
     """
-    return highlights(as_study(subject), conditioning_set(subject, given), position_of(subject, dataset)).kinds
+    return highlights(collected(subject), conditioning_set(subject, given), position_of(subject, dataset)).kinds
 
 
 def mediated_links(subject: Subject) -> Mapping[Link, Side]:
@@ -131,7 +132,7 @@ def implied_independences(subject: Subject, dataset: DatasetName | None = None) 
 
     Source: Pearl (2009), section 1.2.3.
     """
-    study, position = as_study(subject), None if dataset is None else position_of(subject, dataset)
+    study, position = collected(subject), None if dataset is None else position_of(subject, dataset)
     return Found(implications.implied_independences(study.diagram, None if position is None else study.data[position]))
 
 

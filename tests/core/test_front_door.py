@@ -241,3 +241,14 @@ def test_simulated_estimates_centre_on_their_exact_values_and_bounds_hold_the_tr
     instrumented = parse("Z -> X -> Y; X <-> Y; treatment: X; outcome: Y")
     sharp, wide = causal_core.simulated_bounds(instrumented).values()
     assert wide[0] < sharp[0] < causal_core.simulated_biases(instrumented)["truth"] < sharp[1] < wide[1]
+
+
+@pytest.mark.parametrize(
+    "name", ["solve", "adjustment_sets", "checklists", "obstruction", "plans", "lit_links", "implied_independences"]
+)
+def test_a_new_way_for_a_dataset_to_fall_short_is_declined(name):
+    class Coarse(Dataset, frozen=True):
+        extensions = frozenset({"coarse"})
+
+    with pytest.raises(StudyError, match="doesn’t cover “coarse”"):
+        PUBLIC[name](replace(PLAIN.study, data=Coarse(["X", "Y"])))

@@ -28,7 +28,7 @@ class Questions:
     def __iter__(self) -> Iterator[tuple[int, Document]]:
         for number, document in enumerate(self._documents, start=1):
             try:
-                document.study.require_question(*document.query.extensions)
+                document.study.require_question(*document.study.extensions)
             except StudyError as error:
                 self._pass_over(document.title or f"Study {number}", str(error))
             else:
