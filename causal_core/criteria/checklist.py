@@ -51,9 +51,6 @@ class Checklist(Readable, Struct, frozen=True):
     def holds(self) -> bool:
         return self.formula is not None
 
-    def __bool__(self) -> bool:
-        return self.holds
-
     def __str__(self) -> str:
         heading = f"{self.title}, for {{{', '.join(self.members)}}}: {self.formula or 'not met'}"
         lines = (f"  {'✓' if c.holds else '✗'} {c.text} {c.witness or ''}".rstrip() for c in self.conditions)

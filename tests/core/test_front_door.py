@@ -178,7 +178,6 @@ def test_what_is_empty_or_fails_is_falsy():
     assert not causal_core.open_paths(CONFOUNDED, given="Age")
     for names, works in (("Age", True), ((), False)):
         assert bool(causal_core.judge_adjustment(CONFOUNDED, names)) is works
-        assert any(causal_core.checklists(CONFOUNDED, names)) is works
 
 
 @pytest.mark.parametrize(
