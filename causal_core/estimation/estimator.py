@@ -9,6 +9,7 @@ from math import isfinite, sqrt
 from typing import TypeAlias
 
 import numpy as np
+from msgspec import structs
 
 from causal_core.annotations import Coding
 from causal_core.diagram import Names
@@ -117,12 +118,21 @@ class FittedModels:
             mean = means(outcome)
             for subgroup, contrast in product(groups, effects):
                 try:
-                    arms = [mean({**arm.codes, **subgroup.codes}) for arm in contrast.arms]
+                    arms = [self._in_arm(mean, arm, subgroup) for arm in contrast.arms]
                 except NoEstimateError as error:
                     which = " ".join(filter(None, (contrast.effect, subgroup.label and f"where {subgroup.label}")))
                     yield f"{capitalised(which)}: {error}" if which else str(error)
                 else:
                     yield self._compared(measure, outcome, contrast, subgroup, arms)
+
+    def _in_arm(self, mean: Mean, arm: LevelSetting, subgroup: LevelSetting) -> tuple[Influence, float]:
+        """With the treatment at two levels, the same rows are weighted anew for each arm, so their support names it."""
+        support, start = self.fitter.support, len(self.fitter.support)
+        try:
+            return mean({**arm.codes, **subgroup.codes})
+        finally:
+            if self._study.query.extensions:
+                support[start:] = [structs.replace(part, arm=arm.label) for part in support[start:]]
 
     def _arm(self, mean: Expression, total: Expression, codes: Mapping[Var, int]) -> tuple[Influence, float]:
         found, fewest = self._estimated(mean, codes)

@@ -22,6 +22,7 @@ def described(estimate: Estimate, dataset_names: Names) -> Iterator[str]:
 
 def support_words(support: Support, dataset_names: Names) -> str:
     group = f", with {support.group}" if support.group else ""
+    group += f" (for {support.arm})" * bool(support.arm)
     return (
         f"{dataset_names[support.dataset]}{group}: {support.people:,} people, worth {support.effective:,.0f} once "
         f"weighted. One carries at most {max(support.largest, 0.001):.1%}."

@@ -91,6 +91,7 @@ class Support(Struct, frozen=True):
     """How well one `group` of a dataset's rows stands for the target, once it is weighted.
 
     `effective` is Kish's effective sample size, and `largest` the greatest share of the weight that one person has.
+    Where the arms have targets of their own, `arm` is the label of the one that it was weighted for.
     """
 
     dataset: int
@@ -100,6 +101,7 @@ class Support(Struct, frozen=True):
     largest: float
     histogram: tuple[int, ...]
     lacking: Lacking | None = None
+    arm: str = ""
 
 
 class FittedModel(Struct, frozen=True):

@@ -160,7 +160,7 @@ class _Attempt(SolverAttempt):
         rule = Rule.SUBTRACTION if reduction.kind == "subtraction" else Rule.COUNTERFACTUAL
         steps = [Step(rule, asked, joined(parts)), *(step for one in answers for step in one.steps)]
         whole = all(answer.steps for answer in answers)
-        method, reason = method_of_reduction(reduction, asked)
+        method, reason = method_of_reduction(reduction, asked, study.query.effect)
         return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps) if whole else ())
 
     def _derived(self, finding: Way) -> Answer:

@@ -102,7 +102,8 @@ def _at_two_levels(formula: Formula, query: Query, vocabulary: Vocabulary) -> It
         yield " ".join(["Combine these as the formula says.", *settings])
     elif not isinstance(formula, Term):
         yield "Combine these estimates as the formula says, with each Σ running over all levels under it."
-    one, other = (f"{x} = {arm[query.do[0]]} and {stars} = {arm[starred(query.do[0])]}" for arm in arms(query))
+    plain, marked, first = " = ".join(treatments), "* = ".join(treatments), query.do[0]
+    one, other = (f"{plain} = {arm[first]} and {marked}* = {arm[starred(first)]}" for arm in arms(query))
     yield f"The {NAMES[query.effect]} is the result at {one}, less that at {other}."
 
 

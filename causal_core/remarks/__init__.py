@@ -14,6 +14,7 @@ SOURCES: tuple[Callable[[Subject], Iterable[Remark]], ...] = (
     choice.broken_choice,
     flags.assumed_data,
     flags.idle_s_nodes,
+    counterfactuals.no_path,
     counterfactuals.latent_question,
     counterfactuals.two_levels,
     counterfactuals.responding_conditions,

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from causal_core.answer import Verdict
-from causal_core.calculus.crossing import witnesses
+from causal_core.calculus.crossing import sides, witnesses
 from causal_core.description import asked_latents
 from causal_core.diagram import Names
 from causal_core.document import Document
+from causal_core.formula.contrasts import LEADS, NAMES
 from causal_core.formula.tree import Term
-from causal_core.identify.refutation.theorems import RECANTING_DISTRICT, witness_reason
+from causal_core.graph import neighbours
+from causal_core.identify.refutation.theorems import RECANTING_DISTRICT, witness_words
 from causal_core.remarks.remark import Remark, Subject
 from causal_core.study import Study
 from causal_core.words import few, listed
@@ -35,6 +37,28 @@ def untestable(subject: Subject) -> Iterator[Remark]:
             f"people take it, and assumes that it does the same to {y} whether it is chosen or assigned."
         )
     yield Remark("untestable", headline, detail, nodes=(*query.do, *query.mediators, *query.outcomes))
+
+
+def no_path(subject: Subject) -> Iterator[Remark]:
+    """The verdict is on the outcome in each arm, so it can be a “no” where their difference is plainly zero."""
+    if not subject.is_unanswered or not (query := subject.study.query).do:
+        return
+    graph, shown = subject.study.diagram.graph, subject.document.vocabulary.shown
+    treatments, outcomes, mediators = map(graph.set_of, (query.do, query.outcomes, query.mediators))
+    # Within levels of what the treatment affects, the arms are different people.
+    if graph.descendants(treatments) & graph.set_of((*query.given, *query.selected)):
+        return
+    direct, indirect = sides(graph, treatments, mediators, outcomes)
+    if neighbours(graph.children, graph.set_of(query.compared)) & (indirect if query.effect == "indirect" else direct):
+        return
+    way = "through" if query.effect == "indirect" else "around"
+    by = f" {way} {few(shown(query.mediators or query.held))}" * (query.effect in LEADS)
+    yield Remark(
+        "no-path",
+        f"The diagram itself says that the {NAMES[query.effect]} is zero.",
+        f"No causal path leads from {few(shown(query.compared))} to {few(shown(query.outcomes))}{by}. The verdict is "
+        "about the outcome’s distribution, which is then the same in both arms.",
+    )
 
 
 def two_levels(subject: Subject) -> Iterator[Remark]:
@@ -66,8 +90,9 @@ def witness_remark(document: Document) -> Remark | None:
     if not (found := witnesses(document.diagram, document.query)):
         return None
     shown, query, latent = document.vocabulary.shown, document.query, found[0] in document.diagram.latent
-    reason = witness_reason(document.vocabulary.label(found[0]), shown(query.do), shown(query.mediators), latent=latent)
-    return Remark("reason", reason, nodes=found)
+    witness = document.vocabulary.label(found[0])
+    reason, advice = witness_words(witness, shown(query.do), shown(query.mediators), latent=latent)
+    return Remark("reason", reason, advice=advice, nodes=found)
 
 
 def witness_worlds(document: Document) -> Names:

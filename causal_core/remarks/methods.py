@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec import Struct
 
 from causal_core.answer import Verdict
+from causal_core.formula.contrasts import LEADS
 from causal_core.formula.tree import Term, terms
 from causal_core.readable import Readable
 from causal_core.remarks import references
@@ -129,6 +130,8 @@ def _technique(subject: Subject, used: Usage) -> tuple[str, Work]:
     if method == "Front-door adjustment":
         return f"by front-door adjustment through {mediators}", references.DO_CALCULUS
     if used.standardises and not used.mediators:
+        if method.startswith("Standardising to"):
+            return f"by {method.lower()} over {covariates}", references.ON_THE_TREATED
         return f"by standardising over {covariates}", references.DO_CALCULUS
     return (
         f"by a do-calculus formula that uses {_all(subject, (*used.covariates, *used.mediators))}",
@@ -158,8 +161,16 @@ def _exchangeability(subject: Subject) -> Iterator[Sentence]:
         yield Sentence(f"This assumes exchangeability of the treatment groups{given}")
     else:
         yield Sentence("This assumes no confounding beyond what the graph shows")
-    if query.mediators:
-        yield Sentence("Natural effects also assume independence across worlds, which no experiment can test")
+
+
+def _mediation(subject: Subject) -> Iterator[Sentence]:
+    """Exchangeable treatment groups aren't enough, even in a trial."""
+    query = subject.study.query
+    if _usage(subject) and query.effect in LEADS:
+        mediators, outcomes = _all(subject, query.mediators or query.held), _all(subject, query.outcomes)
+        yield Sentence(f"The graph must also show every cause that {outcomes} may share with {mediators}")
+        if query.mediators:
+            yield Sentence("Natural effects assume independence across worlds, which no experiment can test")
 
 
 def _left_out(subject: Subject) -> Iterator[Sentence]:
@@ -253,6 +264,7 @@ PARTS: tuple[Callable[[Subject], Iterable[Sentence]], ...] = (
     _diagram,
     _identification,
     _exchangeability,
+    _mediation,
     _left_out,
     _selection,
     _transport,

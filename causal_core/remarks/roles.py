@@ -62,7 +62,8 @@ class _Roles:
     def of(self, name: str) -> VariableRole:
         query, node = self._study.query, self._graph.set_of([name])
         for role, names, reason in (
-            ("Treatment", query.do, "Its levels are compared."),
+            ("Treatment", query.compared or query.do, "Its levels are compared."),
+            ("Held fixed", query.held, "It is set to one level in both arms."),
             ("Outcome", query.outcomes, "The question is about it."),
             ("Subgroup", query.given, "The question is asked within its levels."),
         ):

@@ -14,7 +14,17 @@ from causal_canvas.edits.roles import SetRole, holders
 from causal_canvas.edits.text import SetText
 from causal_canvas.views import design, frame, numbers
 from causal_canvas.views.numbers.estimate_chart import estimates
-from causal_core import StudyError, Verdict, from_json, methods_paragraph, parse, solve, to_json
+from causal_core import (
+    StudyError,
+    Verdict,
+    from_json,
+    methods_paragraph,
+    parse,
+    solve,
+    to_json,
+    variable_roles,
+    verdict_notes,
+)
 from causal_core.annotations import Attempt
 from causal_core.data import Effect
 from causal_core.diagram import Link
@@ -234,3 +244,45 @@ def test_a_recanting_witness_has_two_worlds_that_list_their_units():
     why = drawn(WITNESSED, OpenTab={"tab": "why"})["tabs"]
     assert re.findall(r"<td>(\d)</td>", why) == [*"001", *"111", *"010", *"100"]
     assert "Download both worlds" in why
+
+
+@pytest.mark.parametrize("effect", ["treated", "untreated"])
+def test_the_method_names_the_people_that_it_standardises_to(effect):
+    document = asking("C -> X -> Y; C -> Y", effect)
+    assert solve(document).method == f"Standardising to the {effect}"
+    assert f"by standardising to the {effect} over C" in methods_paragraph(document).paragraph
+
+
+@pytest.mark.parametrize("effect", EFFECTS)
+def test_the_methods_of_a_trial_own_that_the_mediator_is_not_randomised(effect):
+    trial = asking("X -> M -> Y; X -> Y; C -> M, Y; dataset: Trial; randomised: X; measured: C, M, Y", effect)
+    owned = "every cause that Y may share with M" in methods_paragraph(trial).paragraph
+    assert owned == (effect in ("direct", "indirect", "controlled"))
+
+
+def test_a_mediator_that_is_held_fixed_is_not_said_to_be_compared():
+    roles = {each.name: each.role for each in variable_roles(mediated("controlled"))}
+    assert (roles["X"], roles["M"]) == ("Treatment", "Held fixed")
+
+
+def test_what_to_ask_instead_of_a_witness_is_under_design_and_not_in_the_methods():
+    assert "Count L among the" in drawn(WITNESSED, OpenTab={"tab": "design"})["tabs"]
+    assert "Count L" not in methods_paragraph(WITNESSED).paragraph
+
+
+@pytest.mark.parametrize(
+    ("study", "zero"),
+    [
+        ("X -> M -> Y; X <-> M; mediators: M", True),
+        ("X -> M -> Y; X <-> M; mediators: M; effect: indirect", False),
+        ("X -> M; X -> Y; X <-> Y; mediators: M; effect: indirect", True),
+        ("X -> M; X -> Y; X <-> Y; mediators: M", False),
+        ("X -> M -> Y; M <-> Y; holding fixed: M", True),
+        ("selection: S; X -> S; Y -> S", True),
+        ("selection: S; X -> W; Y -> W, S; given: W", False),
+    ],
+)
+def test_a_no_says_so_where_the_diagram_makes_the_effect_zero(study, zero):
+    document = parse(f"{study}; treatment: X; outcome: Y")
+    assert solve(document).verdict is Verdict.IMPOSSIBLE
+    assert ("no-path" in {note.kind for note in verdict_notes(document)}) == zero

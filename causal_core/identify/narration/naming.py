@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from causal_core.data import Effect
 from causal_core.formula.tree import Term, terms
 from causal_core.identify.narration.shortening import Derivation
 from causal_core.identify.search.chains import Chain
@@ -79,7 +80,7 @@ def _of_chain(derivation: Derivation, read: set[Term]) -> tuple[str, str] | None
     )
 
 
-def method_of_reduction(reduction: Reduction, query: Term) -> tuple[str, str]:
+def method_of_reduction(reduction: Reduction, query: Term, effect: Effect) -> tuple[str, str]:
     parts, treatment = reduction.parts, few(query.do)
     if reduction.kind == "subtraction":
         return (
@@ -112,9 +113,8 @@ def method_of_reduction(reduction: Reduction, query: Term) -> tuple[str, str]:
         return "No causal path", "The treatment doesn’t act on the outcome, so setting it changes nothing."
     if len(parts) == 2 and not parts[0].baseline:
         return (
-            "Standardising to the treated",
-            "The effect is worked out within groups, and averaged by the groups’ shares among those who took the "
-            "treatment, or didn’t.",
+            f"Standardising to the {effect}",
+            f"The effect is worked out within groups, and averaged by the groups’ shares among the {effect}.",
         )
     return (
         "Splitting by treatment level",

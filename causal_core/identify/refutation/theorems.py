@@ -106,21 +106,22 @@ def _recanting_witness(problem: Problem, _: Deadline) -> str | None:
     graph = problem.calculus.graph
     (witness,) = graph.names_of(first_node(crossing.witnesses))
     treatments, mediators = graph.names_of(crossing.treatments), graph.names_of(crossing.mediators)
-    return witness_reason(witness, treatments, mediators, latent=witness in problem.calculus.diagram.latent)
+    return " ".join(witness_words(witness, treatments, mediators, latent=witness in problem.calculus.diagram.latent))
 
 
-def witness_reason(witness: str, treatments: Names, mediators: Names, *, latent: bool) -> str:
+def witness_words(witness: str, treatments: Names, mediators: Names, *, latent: bool) -> tuple[str, str]:
+    """Why it stands in the way, and what to ask instead."""
     if not mediators:
         return (
             f"{witness} is affected by one of {few(treatments)}, and affects both another and the outcome. So it would "
-            "be needed as it was and as it would have been, at once. No study, not even an experiment, can show that. "
-            "Ask for the total effect, or for the effect on the treated of one treatment."
+            "be needed as it was and as it would have been, at once. No study, not even an experiment, can show that.",
+            "Ask for the total effect, or for the effect on the treated of one treatment.",
         )
     return (
         f"{witness} carries the effect of {few(treatments)} both through {few(mediators)} and around "
         f"{'them' if mediators[1:] else 'it'}, so it would have to answer to two levels of the "
-        f"treatment at once. No study, not even an experiment, can show that. "
-        f"{'Ask' if latent else f'Count {witness} among the mediators, or ask'} for the controlled direct effect."
+        "treatment at once. No study, not even an experiment, can show that.",
+        f"{'Ask' if latent else f'Count {witness} among the mediators, or ask'} for the controlled direct effect.",
     )
 
 

@@ -123,3 +123,10 @@ def test_subtraction_is_declined_with_three_levels_or_without_the_trials_rows():
     tables = tables_of(study, Units(study.diagram, ternary=("X",)))
     assert "more than two levels" in estimate(study, tables).reason
     assert "needs rows" in estimate(study, {1: tables[1]}).reason
+
+
+def test_rows_that_are_weighted_for_several_arms_name_each():
+    study = asking(sketch("C->X->Y C->Y"), "treated").study
+    support = estimate(study, tables_of(study, Units(study.diagram, seed=0))).support
+    reweighted = {(part.group, part.arm) for part in support if part.effective < 0.999 * part.people}
+    assert reweighted == {("X = 0", "X = 0, among those with X = 1"), ("X = 1", "X = 1, among those with X = 0")}

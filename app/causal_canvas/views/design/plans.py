@@ -27,10 +27,12 @@ from causal_core.planning.remedies import (
     seeking_after_refutation,
     seeking_remedies,
 )
+from causal_core.remarks.counterfactuals import witness_remark
 from causal_core.study import Study
 from causal_core.words import listed
 
 _MOST_SWITCHED_OFF = 4
+_TITLE = "What would make it answerable"
 
 
 def searching(context: Context) -> Run[Remedies]:
@@ -44,6 +46,8 @@ def render(context: Context) -> h.Node:
         return h.p(".muted")["Choose an outcome, and this lists the cheapest data that would answer the question."]
     if context.answer is None and context.progress.working:
         return working("Waiting for the verdict…")
+    if witness := witness_remark(context.document):
+        return section(_TITLE, h.p[explained(f"No data can get past a recanting witness. {witness.advice}")])
     search = searching(context)
     found = search.latest or Remedies()
     if found.plans and not found.plans[0].changes:
@@ -54,7 +58,7 @@ def render(context: Context) -> h.Node:
     binary = [_card(context, plan) for plan in found.if_binary if plan.changes]
     more_levels = found.if_binary and not binary
     return section(
-        "For a treatment with more levels" if more_levels else "What would make it answerable",
+        "For a treatment with more levels" if more_levels else _TITLE,
         search.controls("Looking for other plans…" if found.proved else "Looking for plans…", settled=found.proved),
         limits.in_force(context.document),
         _switched_off(context),

@@ -39,6 +39,7 @@ def _group(context: Context, support: Support) -> h.Element:
         h.div[
             h.strong[support.group or name],
             h.p(".muted")[
+                support.arm and f"For {support.arm}: ",
                 f"{support.people:,} people in {name}, worth {support.effective:,.0f} once weighted. ",
                 f"One carries at most {max(support.largest, 0.001):.1%}.",
             ],

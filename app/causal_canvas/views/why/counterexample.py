@@ -50,7 +50,9 @@ def render(context: Context) -> h.Node:
         story = [h.p[sentence] for sentence in witness_worlds(context.document)]
         table, file = witness.units(context, found[0]), context.analyses.value(_witness_file, context.study).value
         download = file and _download(file)
-        reason = h.p(spot(Spotlight(found)))[h.strong[explained(answer.method), ". "], recanting.headline]
+        reason = h.p(spot(Spotlight(found)))[
+            h.strong[explained(answer.method), ". "], f"{recanting} {recanting.advice}"
+        ]
         return h.div(".why-not")[
             section("What stands in the way", reason), section("Two worlds", story, table, download)
         ]
