@@ -18,7 +18,7 @@ from causal_core.api.answers import (
     solve,
     verdict_notes,
 )
-from causal_core.api.application import example, report
+from causal_core.api.application import add_design, delete, example, rename, report
 from causal_core.api.criteria import (
     bounds,
     checklists,
@@ -32,7 +32,7 @@ from causal_core.api.criteria import (
 from causal_core.api.design import analysis, answerable_effects, carry_out, hangs_on, liftings, plans, savings
 from causal_core.api.display import teach_values_to_draw
 from causal_core.api.documents import describe, export, share_link, tidy, to_json
-from causal_core.api.estimates import check_diagram, estimate, sample_sizes
+from causal_core.api.estimates import check_diagram, estimate, sample_sizes, summarise_rows
 from causal_core.api.numbers import (
     response_types,
     simulated_biases,
@@ -55,7 +55,7 @@ from causal_core.api.paths import (
     single_world_graph,
 )
 from causal_core.api.protocol import methods_paragraph, variable_roles
-from causal_core.api.teaching import exercise, mark_answers, marks_table, practice_exercise, problem_set
+from causal_core.api.teaching import derive_by_hand, exercise, mark_answers, marks_table, practice_exercise, problem_set
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Diagram
 from causal_core.document import Document
@@ -85,6 +85,7 @@ __all__ = [
     "StudyError",
     "Term",
     "Verdict",
+    "add_design",
     "adjustment_sets",
     "analysis",
     "answerable_effects",
@@ -96,7 +97,9 @@ __all__ = [
     "check_step",
     "checklists",
     "d_separated",
+    "delete",
     "derivation",
+    "derive_by_hand",
     "describe",
     "equivalence_class",
     "estimate",
@@ -132,6 +135,7 @@ __all__ = [
     "problem_set",
     "recover_with_external",
     "recoverable_about",
+    "rename",
     "report",
     "response_types",
     "sample_sizes",
@@ -144,6 +148,7 @@ __all__ = [
     "single_world_graph",
     "solve",
     "strata",
+    "summarise_rows",
     "tidy",
     "to_json",
     "to_latex",

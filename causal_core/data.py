@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias
 from msgspec import Struct, structs
 
 from causal_core.diagram import Names, as_names
+from causal_core.errors import NotCoveredError
 
 Effect: TypeAlias = Literal["total", "treated", "untreated", "direct", "indirect", "controlled"]
 
@@ -142,7 +143,8 @@ class Query(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def effect(self) -> Effect:
-        if self.extensions:
+        if extensions := self.extensions:
+            decline(extensions.difference(("among_treated", "mediators")))
             return self.contrast or ("treated" if self.among_treated else "direct")
         return "controlled" if self.held and self.compared else "total"
 
@@ -173,8 +175,20 @@ class BinaryQuery(Query, frozen=True):
 
 
 _DATASET_EXTENSIONS = Dataset.__struct_fields__[Dataset.__struct_fields__.index("enabled") + 1 :]
+_EXTENSION_WORDS = {
+    "missing": "datasets with missing values",
+    "among_treated": "the effect on the treated",
+    "mediators": "direct and indirect effects",
+}
 _NONE: frozenset[str] = frozenset()
 _QUERY_EXTENSIONS = Query.__struct_fields__[Query.__struct_fields__.index("contrast") + 1 :]
+
+
+def decline(extensions: frozenset[str]) -> None:
+    """Raises `NotCoveredError`, unless there are none."""
+    if extensions:
+        field = min(extensions)
+        raise NotCoveredError(f"This analysis doesn’t cover {_EXTENSION_WORDS.get(field, f'“{field}”')}.")
 
 
 def _fields_in_use(value: Struct, fields: Names) -> frozenset[str]:

@@ -9,20 +9,14 @@ from itertools import combinations
 
 from msgspec import structs
 
-from causal_core.data import BinaryQuery, Dataset, Query
+from causal_core.data import BinaryQuery, Dataset, Query, decline
 from causal_core.diagram import Diagram, Names, require_known
-from causal_core.errors import NotCoveredError, StudyError, require_type
+from causal_core.errors import StudyError, require_type
 from causal_core.limits import MAX_DATASETS, require_at_most
 
 NO_QUERY = Query(())
 COUNTERFACTUAL = ("among_treated", "mediators")
 """The kinds of question that have the treatment at two levels."""
-
-_EXTENSION_WORDS = {
-    "missing": "datasets with missing values",
-    "among_treated": "the effect on the treated",
-    "mediators": "direct and indirect effects",
-}
 
 
 @dataclass(frozen=True, init=False)
@@ -153,13 +147,6 @@ def _require_one_kind(query: Query) -> None:
         raise StudyError(f"The query has both “{kinds[0]}” and “{kinds[1]}”. Keep one.")
     if query.contrast and (needed := "mediators" if query.contrast == "indirect" else "among_treated") not in kinds:
         raise StudyError(f"The query’s contrast “{query.contrast}” needs “{needed}”.")
-
-
-def decline(extensions: frozenset[str]) -> None:
-    """Raises `NotCoveredError`, unless there are none."""
-    if extensions:
-        field = min(extensions)
-        raise NotCoveredError(f"This analysis doesn’t cover {_EXTENSION_WORDS.get(field, f'“{field}”')}.")
 
 
 def default_dataset(diagram: Diagram) -> Dataset:

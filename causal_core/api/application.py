@@ -1,7 +1,7 @@
-"""The report and the examples, which the application supplies.
+"""The report, the examples and the edits, which the application supplies.
 
-The report is drawn by the editor's own views, so that the two agree. The core never imports the application, which
-offers these as entry points instead.
+They are the editor's own, so that the two agree. The core never imports the application, which offers these as entry
+points instead.
 """
 
 from __future__ import annotations
@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
+from causal_core.annotations import Design
 from causal_core.api.arguments import Subject, as_budget, as_document, position_of, require_option
 from causal_core.api.found import HtmlPage
-from causal_core.diagram import OneOrMany, as_names
+from causal_core.diagram import OneOrMany, as_names, require_known
 from causal_core.document import Document
 from causal_core.errors import require_type
 from causal_core.limits import DEFAULT_BUDGET, Budget
@@ -54,6 +55,44 @@ def example(name: str) -> Document:
     Front-door adjustment
     """
     document: Document = _supplied("example")(name)
+    return document
+
+
+def rename(subject: Subject, name: str, to: str) -> Document:
+    """The document with a node or a group renamed, in its datasets, question, notes and layout too.
+
+    >>> rename(parse("X -> Y; treatment: X; outcome: Y"), "X", "Statin").query.do
+    ('Statin',)
+    """
+    return _edited(subject, "rename", name=name, to=to)
+
+
+def delete(subject: Subject, nodes: OneOrMany) -> Document:
+    """The document without these nodes or their links. A dataset that thereby loses its meaning is switched off.
+
+    >>> delete(parse("Age -> X -> Y; Age -> Y"), "Age").diagram.arrows
+    (('X', 'Y'),)
+    """
+    document, names = as_document(subject), as_names(nodes)
+    require_known(names, {*document.diagram.nodes, *document.group}, "The call")
+    return _edited(document, "delete", nodes=names)
+
+
+def add_design(subject: Subject, design: Design) -> Document:
+    """The document with a dataset of a usual design. The arrows of any S-node that it needs are a first guess.
+
+    It is "survey", "census", "trial", "volunteer_trial", "drop_out_trial", "cohort", "visits", "case_control" or
+    "elsewhere".
+
+    >>> add_design(parse("X -> Y; treatment: X; outcome: Y"), "case_control").diagram.arrows
+    (('X', 'Y'), ('Y', 'Sampled'))
+    """
+    require_option(design, get_args(Design))
+    return _edited(subject, "add_dataset", design=design)
+
+
+def _edited(subject: Subject, kind: str, **fields: object) -> Document:
+    document: Document = _supplied("edit")(as_document(subject), {"kind": kind, **fields})
     return document
 
 

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from causal_core.estimation.findings import Checks
     from causal_core.estimation.results import Estimate
     from causal_core.rows.samples import Files
+    from causal_core.rows.table_summary import TableSummary
 
 
 def estimate(
@@ -94,6 +95,21 @@ def check_diagram(
     *_, found = checking(collected(subject), files, as_document(subject).dataset_names)
     assert isinstance(found, Checks)
     return found
+
+
+def summarise_rows(subject: Subject, table: Any, dataset: DatasetName = 0) -> TableSummary:
+    """How a table is read: for each of the dataset's `variables`, its column, its kind and its values in words.
+
+    >>> print(summarise_rows(parse("Dose -> Cured"), {"dose": [0, 1, 1, 1], "Cured": ["no", "no", "yes", None]}))
+    Dose (column “dose”): 0 (25%) and 1 (75%)
+    Cured (column “Cured”): no (67%) and yes (33%); 1 empty
+    """
+    from causal_core.rows.summaries import summarise
+
+    document, position = as_document(subject), position_of(subject, dataset)
+    files, names = as_files(document, {position: table}), document.cards[position].covered
+    matching = files.matchings.get(position, Matching())
+    return summarise(files.rows[position], names, document.diagram.order, matching, files.codings)
 
 
 def sample_sizes(subject: Subject, width: float, pilot: Mapping[Any, Any] | None = None) -> dict[str, int]:

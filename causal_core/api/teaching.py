@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, cast, get_args
 
 from causal_core.annotations import Practice, Task, Topic
-from causal_core.api.arguments import Subject, as_document, require_option
+from causal_core.api.arguments import Subject, as_document, asked, require_option
 from causal_core.diagram import require_known
 from causal_core.document import Document
 from causal_core.errors import StudyError
@@ -15,6 +15,7 @@ from causal_core.formats import files
 
 if TYPE_CHECKING:
     from causal_core.teaching.gradebook import Row
+    from causal_core.teaching.worksheet import Worksheet
 
 
 def practice_exercise(topic: Topic = "confounding", level: int = 1, seed: int = 1) -> Document:
@@ -28,6 +29,34 @@ def practice_exercise(topic: Topic = "confounding", level: int = 1, seed: int = 
     require_option(topic, get_args(Topic))
     require_option(level, (1, 2, 3))
     return practice_exercise(Practice(topic, level, seed))
+
+
+def derive_by_hand(subject: Subject, moves: Iterable[tuple[int, str, str]] = ()) -> Worksheet:
+    """The `formula` that some moves make of the question, whether it is `finished`, and a `hint()` for the next.
+
+    A move is a term's position, counting from 0, a kind, and the node or population that it concerns. The kinds are
+    "rule_1", "rule_2", "rule_3", "condition", "sum_out", "chain", "ratio" and "population". The first move that the
+    diagram doesn't allow ends them, and is `refused`.
+
+    >>> document = parse("Age -> X -> Y; Age -> Y; treatment: X; outcome: Y")
+    >>> derive_by_hand(document, [(0, "condition", "Age"), (0, "rule_2", "X"), (1, "rule_3", "X")]).finished
+    True
+    >>> print(derive_by_hand(document, [(0, "rule_2", "X")]).refused.check.path)
+    Y ← Age → X
+
+    Source: Pearl (1995).
+    """
+    from causal_core.teaching.moves import Kind, StudentMove
+    from causal_core.teaching.worksheet import Worksheet
+
+    made = []
+    for position, kind, name in moves:
+        require_option(kind, get_args(Kind))
+        made.append(StudentMove(position, cast("Kind", kind), name))
+    sheet = Worksheet.after(asked(subject), made)
+    if not sheet.refused and (done := len(sheet.lines)) < len(made):
+        raise StudyError(f"Move {done + 1} can’t be made on {sheet.formula}.")
+    return sheet
 
 
 def exercise(subject: Subject, task: Task, instructions: str = "", title: str = "") -> Document:

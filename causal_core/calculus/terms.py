@@ -17,10 +17,9 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from causal_core.data import Dataset, Query
+from causal_core.data import Dataset, Query, decline
 from causal_core.diagram import Diagram
 from causal_core.graph import NodeSet, ancestors_once_set, neighbours
-from causal_core.study import decline
 
 
 class Prob(Struct, frozen=True, gc=False):

@@ -21,7 +21,7 @@ _NOT_A_NAME = re.compile(rf"{EVERYTHING}$|.*\w\(|.*  |```|~~~|o-|.*\.$|{LIST_MAR
 def to_lines(document: Document) -> str:
     diagram, query = document.diagram, document.query
     latent = (*diagram.latent, *asked_latents(document))
-    stated = query.contrast or ("treated" if query.among_treated else "direct" if query.mediators else None)
+    stated = query.effect if query.extensions else query.contrast
     blocks: list[Iterable[str]] = [
         [
             *([f"title: {_heading(document.title)}"] if document.title else []),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec import Struct, structs
 
-from causal_core.data import Dataset, Query
+from causal_core.data import Dataset, Query, decline
 from causal_core.diagram import Names
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ class Term(_Node, frozen=True):
 
     @classmethod
     def asked(cls, query: Query) -> Term:
+        decline(query.extensions.difference(cls.__struct_fields__))
         kind = {field: getattr(query, field) for field in query.extensions}
         return cls(query.outcomes, query.do, query.given, query.selected, **kind)
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from causal_core.annotations import Kind, Matching
 from causal_core.diagram import Names
+from causal_core.readable import Readable
 
 
 class VariableSummary(Struct, frozen=True):
@@ -17,8 +18,12 @@ class VariableSummary(Struct, frozen=True):
     words: str = ""
     empty: int = 0
 
+    def __str__(self) -> str:
+        column, gaps = self.column and f" (column “{self.column}”)", f"; {self.empty:,} empty" if self.empty else ""
+        return f"{self.name}{column}: {self.words}{gaps}"
 
-class TableSummary(Struct, frozen=True):
+
+class TableSummary(Readable, Struct, frozen=True):
     """`matching` has its weighting settled, unless there is a `problem` with that."""
 
     rows: int
@@ -27,3 +32,6 @@ class TableSummary(Struct, frozen=True):
     matching: Matching
     problem: str
     notes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, (*map(str, self.variables), self.problem, *self.notes)))

@@ -12,6 +12,7 @@ from causal_core.formula.tree import Formula, Term, substitute, terms
 from causal_core.identify.checking import Check, check_step, unreadable
 from causal_core.identify.solver import solve
 from causal_core.limits import Budget
+from causal_core.readable import Readable
 from causal_core.rules import make_step
 from causal_core.steps import Rule, Step, roles
 from causal_core.study import Study
@@ -30,7 +31,7 @@ class Line(Struct, frozen=True):
     formula: Formula
 
 
-class Worksheet(Struct, frozen=True):
+class Worksheet(Readable, Struct, frozen=True):
     """`lines` are the accepted steps. If the last move was refused, it is `refused` instead."""
 
     study: Study
@@ -55,6 +56,10 @@ class Worksheet(Struct, frozen=True):
     @property
     def finished(self) -> bool:
         return all(term.data is not None for term in terms(self.marked(self.formula)))
+
+    def __str__(self) -> str:
+        lines = [str(Term.asked(self.study.query)), *(f"= {line.formula}" for line in self.lines)]
+        return "\n".join((*lines, str(self.refused.check)) if self.refused else lines)
 
     def marked(self, formula: Formula) -> Formula:
         """The formula with each term that a dataset can supply marked as read from it."""

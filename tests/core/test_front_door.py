@@ -251,3 +251,32 @@ def test_a_new_way_for_a_dataset_to_fall_short_is_declined(name):
 
     with pytest.raises(StudyError, match="doesn’t cover “coarse”"):
         PUBLIC[name](replace(PLAIN.study, data=Coarse(["X", "Y"])))
+
+
+NEED_NO_QUESTION = {
+    *("answerable_effects", "describe", "equivalence_class", "implied_independences", "latent_projection"),
+    *("lit_links", "moral_graph", "share_link", "single_world_graph", "tidy", "to_json"),
+}
+
+
+@pytest.mark.parametrize("name", sorted({*NEED_ONLY_A_SUBJECT, "export"} - NEED_NO_QUESTION))
+def test_a_new_kind_of_question_is_declined(name):
+    class Necessity(Query, frozen=True):
+        extensions = frozenset({"necessity"})
+
+    with pytest.raises(StudyError, match="doesn’t cover “necessity”"):
+        PUBLIC[name](replace(CONFOUNDED, query=Necessity("Stroke", do="Statin")), *["lines"] * (name == "export"))
+
+
+def test_edits_keep_the_datasets_and_the_answer_in_step():
+    cohort = causal_core.rename(causal_core.add_design(CONFOUNDED, "cohort"), "Stroke", "Event")
+    assert [*cohort.cards[-1].missing] == ["Event"]
+    assert causal_core.solve(cohort).verdict == "derivable"
+    assert causal_core.delete(cohort, "Age").cards[-1].measured == ("Statin", "Event")
+    with pytest.raises(StudyError, match="Did you mean “Age”"):
+        causal_core.delete(cohort, "age")
+
+
+def test_a_move_that_means_nothing_is_named():
+    with pytest.raises(StudyError, match="Move 2 can’t be made on"):
+        causal_core.derive_by_hand(CONFOUNDED, [(0, "condition", "Age"), (5, "rule_2", "Statin")])
