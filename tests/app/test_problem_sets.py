@@ -11,6 +11,7 @@ from causal_canvas.edits import Edit
 from causal_canvas.edits.homework import AddExercise, Commit, HandIn, MoveExercise, SetStudent, StartAgain, TurnTo
 from causal_canvas.edits.links import Connect
 from causal_canvas.edits.released import upgraded
+from causal_canvas.edits.roles import SetRole
 from causal_canvas.examples import example
 from causal_canvas.messages import decode
 from causal_canvas.requests.teaching import DownloadAnswers, DownloadMarks, DownloadSet
@@ -111,6 +112,7 @@ def test_what_students_get_holds_no_ones_answers():
         (SET, HandIn((("cut.json", ADA[1][:50]),)), "“cut.json” wasn’t marked"),
         (SET, AddExercise(to_json(SET.exercises[0])), "has that exercise already"),
         (SET, TurnTo(3), "no such exercise"),
+        (as_exercise(SIMPSON, "independent"), SetRole("Stone size", "conditioned"), "says what is given"),
     ],
 )
 def test_a_slip_is_refused_with_its_cause(document, edit, message):

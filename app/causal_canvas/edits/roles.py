@@ -63,6 +63,8 @@ class SetRole(Edit, frozen=True):
         if name not in {"selected": diagram.indicators, "conditioned": diagram.order}.get(role, diagram.variables):
             raise DeclinedError(f"{_ONLY[role]}, and “{name}” isn’t one.", Spotlight(nodes=(name,)))
         if role == "conditioned":
+            if self.on and document.lesson.claim:
+                raise DeclinedError("The exercise says what is given.", Spotlight(given=document.lesson.claim.given))
             others = without(document.conditioned, name)
             return replace(document, conditioned=(*others, name) if self.on else others)
         if role == "latent":
