@@ -197,6 +197,10 @@ def terms(formula: Formula) -> Iterator[Term]:
                 yield from terms(part)
 
 
+def has_ratio(formula: Formula) -> bool:
+    return isinstance(formula, Ratio) or any(map(has_ratio, parts_of(formula)))
+
+
 def free_variables(formula: Formula) -> frozenset[str]:
     match formula:
         case Term():

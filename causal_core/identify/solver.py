@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
+from math import inf
 from typing import Literal, TypeAlias
 
 from msgspec import structs
@@ -13,13 +14,13 @@ from causal_core.criteria.named import named_answer
 from causal_core.data import Query
 from causal_core.diagram import Names
 from causal_core.formula.probs import as_term
-from causal_core.formula.tree import Formula, Subtraction, Term, at_baseline, product, ratio, summed
+from causal_core.formula.tree import Formula, Subtraction, Term, at_baseline, has_ratio, product, ratio, summed, terms
 from causal_core.graph import NodeSet
 from causal_core.identify.narration.derivation import steps_of
 from causal_core.identify.narration.naming import method_and_reason, method_of_reduction
 from causal_core.identify.narration.shortening import MAX_FACTORS, MAX_SYMBOLS, Shortener, TooLongError, Way
 from causal_core.identify.refutation.theorems import RECANTING_DISTRICT
-from causal_core.identify.search.reduction import Reduction
+from causal_core.identify.search.reduction import Reduction, adjusted_reductions
 from causal_core.identify.search.scopes import megabytes_for
 from causal_core.identify.stages import Finding, Reports, SolverAttempt
 from causal_core.limits import DEFAULT_BUDGET, Budget
@@ -79,7 +80,7 @@ class _Attempt(SolverAttempt):
         if finding is None:
             return Answer(Verdict.UNDECIDED, "Search", self._what_was_tried())
         if isinstance(finding, Reduction):
-            return self._reduced(finding)
+            return self._plainest(finding)
         if not isinstance(finding, Answer):
             return self._derived(finding)
         if finding.verdict is not Verdict.IMPOSSIBLE:
@@ -130,6 +131,14 @@ class _Attempt(SolverAttempt):
         finding = "no formula was found, nor a proof that there is none"
         finding = "the answer follows by subtraction" if binary.formula else finding
         return structs.replace(answer, reason=f"{answer.reason}{proof} With two levels, {finding}.", binary=binary)
+
+    def _plainest(self, reduction: Reduction) -> Answer:
+        """The fewest variables can leave parts that are ratios of long sums, which are hard to read and to estimate."""
+        answer, crossing = self._reduced(reduction), self.problem.crossing
+        if crossing and reduction.kind == "chain" and answer.formula is not None and has_ratio(answer.formula):
+            others = map(self._reduced, adjusted_reductions(self.problem, crossing, self.derives))
+            return min([answer, *others], key=lambda one: len([*terms(one.formula)]) if one.formula else inf)
+        return answer
 
     def _reduced(self, reduction: Reduction) -> Answer:
         """Each part is answered as a question of its own, and its steps follow the one that splits the question."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from causal_core.diagram import Names
-from causal_core.formula.tree import Formula, Ratio, free_variables, parts_of, terms
+from causal_core.formula.tree import Formula, free_variables, has_ratio, terms
 from causal_core.study import Study
 
 
@@ -35,9 +35,5 @@ def usage(formula: Formula, study: Study) -> Usage:
         tuple(name for name in used if name not in mediating),
         tuple(name for name in used if name in mediating),
         tuple(sorted({term.data for term in terms(formula) if term.data is not None})),
-        not _has_ratio(formula) and free_variables(formula).isdisjoint(used),
+        not has_ratio(formula) and free_variables(formula).isdisjoint(used),
     )
-
-
-def _has_ratio(formula: Formula) -> bool:
-    return isinstance(formula, Ratio) or any(map(_has_ratio, parts_of(formula)))

@@ -17,7 +17,7 @@ rescaled (Malinsky, Shpitser and Richardson, 2019).
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -26,6 +26,7 @@ from causal_core.calculus.crossing import Crossing
 from causal_core.calculus.problem import Problem
 from causal_core.calculus.terms import Prob
 from causal_core.graph import NodeSet, members, neighbours
+from causal_core.separation.reach import separated
 
 
 class Part(NamedTuple):
@@ -46,16 +47,26 @@ class Reduction(Struct, frozen=True):
 
 
 def find_reduction(problem: Problem, crossing: Crossing, derivable: Callable[[Prob], bool]) -> Reduction | None:
-    tried = set()
-    for kept, merged in _choices(problem, crossing):
-        if (parts := tuple(_parts(problem, crossing, kept, merged))[::-1]) not in tried:
-            tried.add(parts)
-            if all(_is_ordinary(problem, crossing, part) and derivable(part.term) for part in parts):
-                return Reduction(parts)
+    if found := next(_reductions(problem, crossing, _choices(problem, crossing), derivable), None):
+        return found
     if crossing.responding and not crossing.responding & problem.calculus.indicators:
         joint = find_reduction(problem, crossing.joint, derivable)
         return joint and Reduction(joint.parts, "rescaled")
     return None
+
+
+def adjusted_reductions(problem: Problem, crossing: Crossing, derivable: Callable[[Prob], bool]) -> Iterator[Reduction]:
+    """Those that keep the treatment's confounders too, so that their parts need no adjusting of their own."""
+    calculus, treatments = problem.calculus, crossing.treatments
+    back_doors, later = calculus.graph.cut(out_of=treatments), calculus.graph.descendants(treatments)
+
+    def suffices(kept: NodeSet) -> bool:
+        effects, held = crossing.diagonal.outcomes | kept & later, crossing.given | kept & ~later
+        return separated(back_doors, treatments, effects, held) and not crossing.recanting_district(calculus, kept)
+
+    widest = _measured_ancestors(problem, crossing) & ~(0 if crossing.mediators else later)
+    choices = (_pruned(crossing, widest, suffices), widest)
+    return _reductions(problem, crossing, ((kept, True) for kept in choices), derivable)
 
 
 def subtraction(crossing: Crossing) -> Reduction | None:
@@ -65,6 +76,17 @@ def subtraction(crossing: Crossing) -> Reduction | None:
         return None
     terms = Prob(seen.outcomes, treatment, given), seen, Prob(treatment, 0, given)
     return Reduction(tuple(Part(term) for term in terms), "subtraction")
+
+
+def _reductions(
+    problem: Problem, crossing: Crossing, choices: Iterable[tuple[NodeSet, bool]], derivable: Callable[[Prob], bool]
+) -> Iterator[Reduction]:
+    tried = set()
+    for kept, merged in choices:
+        if (parts := tuple(_parts(problem, crossing, kept, merged))[::-1]) not in tried:
+            tried.add(parts)
+            if all(_is_ordinary(problem, crossing, part) and derivable(part.term) for part in parts):
+                yield Reduction(parts)
 
 
 def _is_ordinary(problem: Problem, crossing: Crossing, part: Part) -> bool:
@@ -81,9 +103,7 @@ def _is_ordinary(problem: Problem, crossing: Crossing, part: Part) -> bool:
 
 def _choices(problem: Problem, crossing: Crossing) -> Iterator[tuple[NodeSet, bool]]:
     """Sets to keep: a few with no member to spare, and then all that is measured, with one part for each variable."""
-    calculus, goal = problem.calculus, crossing.diagonal
-    ancestors = calculus.causes(goal.outcomes | goal.given, goal.do)
-    widest = ancestors & problem.measured & ~(goal.outcomes | goal.do | goal.given)
+    calculus, widest = problem.calculus, _measured_ancestors(problem, crossing)
     # A district that meets both levels may be screened off by a condition, or meet each in another treatment.
     lenient = crossing.responding or crossing.treatments.bit_count() > 1
     if lenient or not crossing.recanting_district(calculus, 0):
@@ -92,17 +112,26 @@ def _choices(problem: Problem, crossing: Crossing) -> Iterator[tuple[NodeSet, bo
     earlier = widest if crossing.mediators else widest & ~calculus.graph.descendants(crossing.treatments)
     for pool in dict.fromkeys((earlier, widest, *(widest & source.outcomes for source in problem.sources.values()))):
         if not crossing.recanting_district(calculus, pool):
-            # Dropping the earliest first leaves the causes of the outcome, which give the textbook's formula.
             for order in (1, -1):
-                kept = pool
-                for v in sorted(members(pool), key=lambda v: (crossing.mediators >> v & 1, order * v)):
-                    if not crossing.recanting_district(calculus, kept & ~(1 << v)):
-                        kept &= ~(1 << v)
-                yield kept, True
+                yield _pruned(crossing, pool, lambda kept: not crossing.recanting_district(calculus, kept), order), True
     if lenient:
         yield earlier, True
     if lenient or not crossing.recanting_district(calculus, widest):
         yield widest, False
+
+
+def _measured_ancestors(problem: Problem, crossing: Crossing) -> NodeSet:
+    goal = crossing.diagonal
+    ancestors = problem.calculus.causes(goal.outcomes | goal.given, goal.do)
+    return ancestors & problem.measured & ~(goal.outcomes | goal.do | goal.given)
+
+
+def _pruned(crossing: Crossing, kept: NodeSet, suffices: Callable[[NodeSet], bool], order: int = 1) -> NodeSet:
+    """Dropping the earliest first leaves the causes of the outcome, which give the textbook's formula."""
+    for v in sorted(members(kept), key=lambda v: (crossing.mediators >> v & 1, order * v)):
+        if suffices(kept & ~(1 << v)):
+            kept &= ~(1 << v)
+    return kept
 
 
 def _parts(problem: Problem, crossing: Crossing, kept: NodeSet, merged: bool) -> Iterator[Part]:

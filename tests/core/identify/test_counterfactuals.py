@@ -51,6 +51,14 @@ def test_the_textbook_formulas(links, kind, method, formula):
     assert replay(study, answer)
 
 
+def test_the_treatments_confounders_are_kept_where_that_saves_a_ratio():
+    cohort = {"measured": [*"CXMYD"], "missing": {"D": "R"}}
+    study = asking("C->X->M->Y X->Y C->Y C->D->M", THROUGH_M, selection={"R": ["C"]}, data=[cohort])
+    answer = solve(study)
+    assert str(answer.formula) == "Σ_{C, M} P(Y | X, C, M) P(M | X*, C) P(C)"
+    assert replay(study, answer)
+
+
 def test_the_questions_are_printed_with_potential_outcomes():
     assert str(Term.asked(asking("X->M->Y", TREATED).query)) == "P(Y(X) | X*)"
     assert str(Term.asked(asking("X->M->Y", THROUGH_M).query)) == "P(Y(X, M(X*)))"
