@@ -28,7 +28,7 @@ def in_words(sensitivity: Sensitivity) -> str:
         f"by a risk ratio of {about}{sensitivity.estimate:.1f}, beyond the measured variables (the E-value)."
     )
     if sensitivity.interval == 1:
-        return f"{sentence} The interval holds no effect as it is."
+        return f"{sentence} Even with no such confounder, the interval allows an effect of zero."
     return f"{sentence} A ratio of {about}{sensitivity.interval:.1f} would bring the interval to no effect."
 
 

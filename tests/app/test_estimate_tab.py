@@ -60,6 +60,7 @@ def test_the_estimate_stands_beside_the_naive_one_and_the_users_set():
     page = shown(SetRole("C2", "conditioned").apply(STUDY))
     assert re.findall(r'data-alternative="(\w+)"', page)[:2] == ["naive", "adjusted"]
     assert page.count("vouch") == 2
+    assert "Difference in the mean of Y" in page
     assert all(
         words in page for words in ("Overlap and weights", "E-value", "The data fit the diagram", "doubly robust")
     )

@@ -26,7 +26,7 @@ def _limits(name: str, document: Document) -> h.Node:
     coding, label = document.node(name).coding or Coding(), document.vocabulary.label(name)
 
     def box(edit: SetOutcomeLimit, value: float | None) -> h.Node:
-        described = {"aria-label": f"The {edit.side} that {label} could be"}
+        described = {"id": f"outcome-{edit.side}", "aria-label": f"The {edit.side} that {label} could be"}
         shown = "" if value is None else f"{value:.12g}"
         return h.input(bind(edit, "to"), described, type="number", step="any", required=True, value=shown)
 

@@ -10,6 +10,7 @@ from causal_canvas.edits.files import SetLevels
 from causal_canvas.requests.formats import CopyText
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import act, bind, button, section
+from causal_canvas.views.state import digest
 from causal_core.diagram import Names
 from causal_core.estimation import sensitivity
 from causal_core.estimation.methods import methods_paragraph, result_sentence
@@ -33,11 +34,12 @@ def _comparison(comparison: Comparison) -> h.Element:
     rows = [(arm.label, arm.mean) for arm in comparison.arms] + (
         [("Ratio", comparison.ratio)] if comparison.ratio else []
     )
+    title = comparison.title
     return h.div(".card.result", numbers)[
-        h.p(".muted")[comparison.title],
+        h.p(".muted")[f"Difference in the {title[0].lower()}{title[1:]}" if compares else title],
         h.p(".headline")[
             h.strong["+" * (compares and result.estimate > 0), estimate],
-            h.span[["difference" if compares else "estimate", low != high and f", 95% interval {low} to {high}"]],
+            low != high and h.span[f"95% interval {low} to {high}"],
         ],
         compares and h.table[h.tbody[[_row(label, interval) for label, interval in rows]]],
     ]
@@ -71,7 +73,9 @@ def _picker(chosen: Levels, side: Literal["level", "reference"], label: str) -> 
         "aria-label": f"{label} of {chosen.name}",
     }
     if not chosen.options:
-        return h.input(attributes, type="number", step="any", required=True, value=current)
+        return h.input(
+            attributes, id=f"{side}-{digest(chosen.name)}", type="number", step="any", required=True, value=current
+        )
     unchosen = chosen.reference is None and len(chosen.options) > 2
     return h.select(attributes)[
         unchosen and h.option(value="", selected=not current)["no one level"],
