@@ -33,8 +33,6 @@ export function pythonDial(settings, onState) {
     const helpers = new Map();
     /** @type {Worker | null} */
     let main = null;
-    /** @type {Worker | null} The first helper starts beside the main worker, before that can ask for it. */
-    let early = null;
     let spoken = false;
 
     /** @param {"main" | "helper"} role */
@@ -67,8 +65,7 @@ export function pythonDial(settings, onState) {
 
     /** @param {number} helper */
     function startHelper(helper) {
-      const worker = early ?? start("helper");
-      early = null;
+      const worker = start("helper");
       helpers.set(helper, worker);
       listen(worker, ({ report, megabytes, crashed }) => {
         if (crashed !== undefined) endHelper(helper);
@@ -84,7 +81,7 @@ export function pythonDial(settings, onState) {
     }
 
     function close() {
-      for (const worker of [main, early, ...helpers.values()]) worker?.terminate();
+      for (const worker of [main, ...helpers.values()]) worker?.terminate();
       main = null;
     }
 
@@ -102,10 +99,6 @@ export function pythonDial(settings, onState) {
       main = start("main");
       listen(main, hearMain);
       for (const text of unsent.splice(0)) main.postMessage({ text });
-      early = start("helper");
-      listen(early, () => {
-        early = null; // It speaks unasked only to say that it has crashed.
-      });
     }
 
     onState("starting");
