@@ -19,7 +19,7 @@ def test_a_file_on_a_card_gives_bounds_where_there_is_no_estimate(open_editor):
 
 def test_the_second_limit_can_be_typed_while_the_first_is_worked_on(open_editor):
     page = open_editor(sketch("X->Y X<->Y"))
-    drop(card(page, "Main dataset"), "rows.csv", "X,Y\n" + "\n".join(f"{y % 2},{y}" for y in range(100)))
+    drop(card(page, "Main dataset"), "rows.csv", "X,Y\n" + "\n".join(f"{y % 2},{y % 99}" for y in range(200_000)))
     page.get_by_label("The least that Y could be").fill("0")
     page.keyboard.press("Tab")
     page.keyboard.type("100\n", delay=150)
