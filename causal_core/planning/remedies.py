@@ -8,10 +8,11 @@ from math import inf
 
 from msgspec import Struct, structs
 
-from causal_core.calculus.crossing import fault_of
+from causal_core.calculus.crossing import fault_of, witnesses
 from causal_core.data import Dataset
 from causal_core.diagram import Names
 from causal_core.formula.tree import Formula, Subtraction
+from causal_core.identify.refutation.theorems import witness_words
 from causal_core.limits import DEFAULT_BUDGET, MAX_DATASETS, Budget, Deadline
 from causal_core.listing import last
 from causal_core.planning.changes import Change, beside, changed, sentence
@@ -128,6 +129,11 @@ def seeking_after_refutation(study: Study, costs: Costs, budget: Budget) -> Iter
 
 
 def _seeking(study: Study, costs: Costs, deadline: Deadline, *, refuted: bool) -> Iterator[Remedies]:
+    if found_witnesses := witnesses(study.diagram, study.query):
+        name, query = found_witnesses[0], study.query
+        _, advice = witness_words(name, query.do, query.mediators, latent=name in study.diagram.latent)
+        yield Remedies(proved=True, found_short=False, fault=f"{name} is a recanting witness. {advice}")
+        return
     binary: tuple[Plan, ...] = ()
     yield Remedies()
     for binary in _by_subtraction(study, costs, deadline.within(_BINARY_SHARE * deadline.remaining)):

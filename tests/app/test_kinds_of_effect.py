@@ -267,6 +267,7 @@ def test_a_mediator_that_is_held_fixed_is_not_said_to_be_compared():
 
 def test_what_to_ask_instead_of_a_witness_is_under_design_and_not_in_the_methods():
     assert "Count L among the" in drawn(WITNESSED, OpenTab={"tab": "design"})["tabs"]
+    assert "Count L among the mediators" in remedies(WITNESSED.study).standing
     assert "Count L" not in methods_paragraph(WITNESSED).paragraph
 
 

@@ -27,7 +27,6 @@ from causal_core.planning.remedies import (
     seeking_after_refutation,
     seeking_remedies,
 )
-from causal_core.remarks.counterfactuals import witness_remark
 from causal_core.study import Study
 from causal_core.words import listed
 
@@ -46,12 +45,12 @@ def render(context: Context) -> h.Node:
         return h.p(".muted")["Choose an outcome, and this lists the cheapest data that would answer the question."]
     if context.answer is None and context.progress.working:
         return working("Waiting for the verdict…")
-    if witness := witness_remark(context.document):
-        return section(_TITLE, h.p[explained(f"No data can get past a recanting witness. {witness.advice}")])
     search = searching(context)
     found = search.latest or Remedies()
     if found.plans and not found.plans[0].changes:
         return h.p[found.plans[0].sentence(())]
+    if found.fault:
+        return section(_TITLE, h.p[explained(found.standing)])
     best = found.best_of_each_kind
     others = [plan for plan in found.plans if plan not in best]
     rank = "Cheapest" if found.proved else "Best found"
