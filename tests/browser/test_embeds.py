@@ -10,6 +10,7 @@ from benchmarks.classroom import class_study
 from causal_canvas.examples import example
 from tests.support.browser import fragment, visit
 from tests.support.editing import CONFOUNDED
+from tests.support.server import wait_until
 from tests.support.site import StaticHost
 
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexedDB", "caches"])
@@ -81,7 +82,7 @@ def test_a_large_study_opens_readable_on_its_question_and_leaves_the_page_its_sc
     page.locator("iframe").evaluate("(frame) => { frame.hidden = false }")  # As when its slide comes up.
     treatment, confounder = (frame.locator(f'[data-node="{name}"]') for name in "XZ")
     expect(treatment).to_be_in_viewport(ratio=0.99)
-    assert treatment.locator("tspan").first.bounding_box()["height"] >= 12
+    wait_until(lambda: treatment.evaluate("(node) => node.querySelector('tspan').getBoundingClientRect().height") >= 12)
     expect(confounder).not_to_be_in_viewport()
 
     frame.get_by_role("checkbox", name="Z").check()

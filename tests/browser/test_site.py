@@ -119,11 +119,14 @@ def test_a_new_release_replaces_the_old_at_a_reload_and_keeps_the_studies(page, 
     for offline in (False, True):
         page.reload()
         expect_conditioned(wait_until_drawn(page), "Z")
-        assert {worker.url for worker in page.workers} == {host.url + new_worker}
+        assert {worker.url for worker in page.workers} == {host.url + new_worker}, f"{offline=}"
         if not offline:
+            # The page hears of an installation late, so the new copy must be seen to be as full as the old.
             taken_up = """async () => {
+                const count = async (name) => (await (await caches.open(name)).keys()).length;
+                const [before, after] = await Promise.all((await caches.keys()).map(count));
                 const { installing, waiting, active } = await navigator.serviceWorker.ready;
-                return !installing && !waiting && active.state === "activated" && (await caches.keys()).length === 2;
+                return before === after && !installing && !waiting && active.state === "activated";
             }"""
             wait_until(lambda: page.evaluate(taken_up))  # noqa: B023
             host.stop()
