@@ -8,7 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from causal_core.estimation.expressions import NoEstimateError
 from causal_core.tables import Array
+
+MOST_NUMBERS = 200_000_000
+"""All are held until the way back, at about 20 bytes each, and nested sums over levels multiply them."""
 
 
 class Value:
@@ -31,11 +35,17 @@ class Tape:
 
     def __init__(self) -> None:
         self._steps: list[Callable[[], None]] = []
+        self._numbers = 0
 
     def on_the_way_back(self, step: Callable[[], None]) -> None:
         self._steps.append(step)
 
     def record(self, data: Array, pass_back: Callable[[Array], None], varies: bool = True) -> Value:
+        self._numbers += data.size
+        if self._numbers > MOST_NUMBERS:
+            raise NoEstimateError(
+                "This formula is too large to estimate from so many rows. Use fewer variables, levels or rows."
+            )
         value = Value(data, varies)
 
         def step() -> None:

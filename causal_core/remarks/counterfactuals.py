@@ -33,8 +33,8 @@ def untestable(subject: Subject) -> Iterator[Remark]:
     else:
         headline = f"Randomising {x} alone can’t check this effect."
         detail = (
-            "A trial doesn’t show who would have taken the treatment unprompted. The answer trusts the diagram on why "
-            f"people take it, and assumes that it does the same to {y} whether it is chosen or assigned."
+            "A trial doesn’t show who would have taken the treatment unprompted. The answer trusts the diagram, and "
+            f"assumes that the treatment does the same to {y} whether it is chosen or assigned."
         )
     yield Remark("untestable", headline, detail, nodes=(*query.do, *query.mediators, *query.outcomes))
 

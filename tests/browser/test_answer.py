@@ -40,3 +40,14 @@ def test_the_report_of_the_largest_example_prints_on_four_pages(page):
     page.set_content(report_html(examples.example("quitting-smoking")))
     for paper in ("A4", "Letter"):
         assert 1 < page.pdf(format=paper).count(b"/Type /Page\n") <= 4
+
+
+def test_a_narrow_panel_never_cuts_a_formula(open_editor):
+    data = [{"measured": ["Job_training", "Earnings"]}, {"measured": ["Earnings"], "do": ["Job_training"]}]
+    query = {"outcomes": ["Earnings"], "do": ["Job_training"], "among_treated": True}
+    page = open_editor(sketch("Job_training->Earnings Job_training<->Earnings", data=data, query=query))
+    page.set_viewport_size({"width": 1100, "height": 700})
+    expect(page.locator("[data-verdict] .answer")).to_be_visible()
+    assert page.locator("[data-verdict]").evaluate(
+        "card => 300 < card.scrollHeight && card.scrollHeight <= card.offsetHeight"
+    )

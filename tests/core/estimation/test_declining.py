@@ -93,3 +93,8 @@ def test_no_path_means_exactly_no_effect():
     found = estimate(sketch("Age->X Age->Y"), {0: cohort()})
     assert (found.estimate, found.low, found.high) == (0, 0, 0)
     assert "diagram alone" in found.notes[0]
+
+
+def test_a_formula_that_would_fill_the_memory_is_declined(monkeypatch):
+    monkeypatch.setattr("causal_core.estimation.tape.MOST_NUMBERS", 1_000)
+    assert "too large to estimate" in estimate(ADJUSTED, {0: cohort()}).reason
