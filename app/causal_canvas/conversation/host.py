@@ -22,6 +22,7 @@ class Host:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self.room = Room()
+        self.tabs: set[object] = set()
 
     async def change(
         self, order: Open | Apply, document: Document | None, _size: int, /

@@ -69,6 +69,7 @@ class Tab:
         self._size = 0
         self._view = HeldView()
         self._host = host
+        host.tabs.add(self)
         self._send = send
         self._inbox: deque[tuple[AnyOrder, int]] = deque()
         self._outbox = Update(start=start)
@@ -100,6 +101,7 @@ class Tab:
             self._pong = asyncio.ensure_future(self._send("{}"))
 
     def close(self) -> None:
+        self._host.tabs.discard(self)
         for task in (self._task, *self._requests):
             task.cancel()
         self._analyses.close()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import msgspec
 from tornado.web import Application, HTTPError, RequestHandler
@@ -35,7 +35,6 @@ class Service:
     host: Host
     start: Callable[[], Start]
     most_tabs: int
-    tabs: set[Tab] = field(default_factory=set)
 
 
 def application(service: Service) -> Application:
@@ -86,7 +85,7 @@ class _Socket(_Guarded, WebSocketHandler):
     _tab: Tab | None = None
 
     def prepare(self) -> None:
-        if len(self.service.tabs) >= self.service.most_tabs:
+        if len(self.service.host.tabs) >= self.service.most_tabs:
             raise HTTPError(503)
         super().prepare()
 
@@ -97,7 +96,6 @@ class _Socket(_Guarded, WebSocketHandler):
         self.set_nodelay(True)  # Nagle's algorithm would hold a quick second message for 40 ms.
         self._messages, self._bytes = Allowance(MESSAGES_A_SECOND), Allowance(BYTES_A_SECOND)
         self._tab = Tab(self.service.host, self.service.start(), self._send)
-        self.service.tabs.add(self._tab)
 
     def on_message(self, message: str | bytes) -> None:
         if self._tab is None:
@@ -118,7 +116,6 @@ class _Socket(_Guarded, WebSocketHandler):
     def on_close(self) -> None:
         if self._tab:
             self._tab.close()
-            self.service.tabs.remove(self._tab)
             self._tab = None
 
     def _refuse(self, code: int, reason: str) -> None:

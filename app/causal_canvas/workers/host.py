@@ -33,7 +33,7 @@ class SharedHost(Host):
         self, order: Open | Apply, document: Document | None, size: int, /
     ) -> tuple[Receipt, Document | None]:
         if size <= LARGE_CHARACTERS:
-            return await self._turns.take(partial(carry_out, order, document))
+            return await self._soon(partial(carry_out, order, document))
         try:
             receipt, changed = await self.pool.run(carry_out, order, document, seconds=REQUEST_SECONDS)
         except StudyError as error:
@@ -41,9 +41,14 @@ class SharedHost(Host):
         return receipt, changed
 
     async def draw(self, draw: Callable[[], Drawn], size: int, /) -> Drawn:
-        if size > LARGE_CHARACTERS:
-            if self._cached > CACHED_CHARACTERS:
-                caches.forget_all()
-                self._cached = 0
-            self._cached += size
+        if size <= LARGE_CHARACTERS:
+            return await self._soon(draw)
+        if self._cached > CACHED_CHARACTERS:
+            caches.forget_all()
+            self._cached = 0
+        self._cached += size
         return await self._turns.take(draw)
+
+    async def _soon(self, small_work: Callable[[], Drawn]) -> Drawn:
+        """A lone visitor holds nobody up, and waking a thread would take as long as the work."""
+        return await self._turns.take(small_work) if len(self.tabs) > 1 else small_work()
