@@ -1,4 +1,4 @@
-// The view for a frame in another page. It stores nothing, and starts no Python until the reader acts.
+// The view for a frame in another page. It stores nothing, and has a Python only while the reader is using it.
 import { Canvas } from "static/canvas/canvas.js";
 import { readEmbedFragment } from "static/embed/code.js";
 import { frameDiagram, overflows } from "static/embed/framing.js";
@@ -21,6 +21,7 @@ const SKELETON = `
   <a class="button" target="_blank" rel="noopener">Open in the editor</a>
 </div>
 <aside data-part="verdict" aria-label="Verdict" aria-live="polite" tabindex="0"></aside>`;
+const UNFINISHED = ":empty, :has([data-verdict=working], [data-adjustment=working])";
 
 /** @param {HTMLElement} parent @param {any} options `socket_url` for a server, or else `python`. */
 export async function mountEmbed(parent, options) {
@@ -39,6 +40,8 @@ export async function mountEmbed(parent, options) {
   const pending = [];
   /** @type {ReturnType<typeof connect> | undefined} */
   let line;
+  /** @type {ReturnType<typeof pythonDial> | undefined} */
+  let dial;
   let [study, online] = ["", false];
   const nothing = () => {};
   const canvas = new Canvas(part("canvas"), { edit, setView: nothing, undo: nothing, redo: nothing, pick: nothing });
@@ -65,8 +68,17 @@ export async function mountEmbed(parent, options) {
 
   function wake() {
     if (line) return;
-    const model = options.python ? { dial: pythonDial(options.python, (...state) => notice.show(...state)) } : options;
-    line = connect(model, { onUpdate: hear, onLost: () => (online = false) });
+    if (options.python) dial ??= pythonDial(options.python, (...state) => notice.show(...state));
+    line = connect({ ...options, dial }, { onUpdate: hear, onLost: () => (online = false) });
+  }
+
+  /** A Python takes over 100 MB, so a reader mustn't leave one behind in each embed of a page.
+   * @param {boolean} visible */
+  function follow(visible) {
+    if (!visible) {
+      line?.close();
+      [line, online] = [undefined, false];
+    } else if (pending.length || part("verdict").matches(UNFINISHED)) wake();
   }
 
   /** @param {Update} update */
@@ -119,7 +131,8 @@ export async function mountEmbed(parent, options) {
     const embedded = await readEmbedFragment(location.hash);
     keep(embedded.study);
     if (embedded.frame) show(embedded.frame);
-    else wake();
+    if (options.python) new IntersectionObserver((seen) => follow(Boolean(seen.at(-1)?.isIntersecting))).observe(root);
+    else if (!embedded.frame) wake();
   } catch (error) {
     if (!(error instanceof LinkError)) throw error;
     fail(error.message);

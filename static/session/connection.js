@@ -100,8 +100,16 @@ export function connect(model, { onUpdate, onLost }) {
     addEventListener("online", probe);
     document.addEventListener("visibilitychange", probe);
   }
+  /** For a line to this browser's own Python, which nothing reopens. */
+  function close() {
+    release();
+    clearTimeout(timer);
+    line?.close();
+    line = null;
+  }
+
   open();
-  return { send: (/** @type {object} */ order) => line?.send(encode(order)) };
+  return { send: (/** @type {object} */ order) => line?.send(encode(order)), close };
 }
 
 /** @param {string} path @returns {Dial} */

@@ -33,7 +33,7 @@ export function pythonDial(settings, onState) {
     const helpers = new Map();
     /** @type {Worker | null} */
     let main = null;
-    let spoken = false;
+    let [spoken, closed] = [false, false];
 
     /** @param {"main" | "helper"} role */
     function start(role) {
@@ -83,6 +83,7 @@ export function pythonDial(settings, onState) {
     function close() {
       for (const worker of [main, ...helpers.values()]) worker?.terminate();
       main = null;
+      closed = true;
     }
 
     /** @param {string} cause */
@@ -95,6 +96,7 @@ export function pythonDial(settings, onState) {
 
     /** @param {typeof downloads} downloaded */
     function begin(downloaded) {
+      if (closed) return;
       downloads = downloaded;
       main = start("main");
       listen(main, hearMain);

@@ -63,6 +63,26 @@ def test_ten_embeds_start_no_python_until_one_is_clicked(new_context, course, se
     expect(opened.locator('[data-node="Z"][data-conditioned]')).to_be_attached()
 
 
+def test_an_embed_has_no_python_while_out_of_sight_and_loses_no_click(new_context, course):
+    source = f"{course.url}embed.html{fragment(CONFOUNDED)}"
+    html = f'<body style="height: 5000px"><iframe width="600" height="400" src="{source}"></iframe>'
+    page = open_course(new_context, course, html)
+    frame = page.frame_locator("iframe")
+
+    def look_away_and_back():
+        page.evaluate("scrollTo(0, 2000)")
+        wait_until(lambda: page.evaluate("scrollY") and not page.workers)
+        page.evaluate("scrollTo(0, 0)")
+
+    frame.locator('[data-node="Z"]').click()
+    expect(frame.locator('[data-adjustment="enough"]')).to_contain_text("Adjusting for Z")
+    look_away_and_back()
+    with page.expect_worker():
+        frame.locator('[data-node="Z"]').click()
+    look_away_and_back()
+    expect(frame.locator('[data-path="biasing"]')).to_have_count(2)
+
+
 def test_an_ordinary_link_in_a_small_frame_is_legible(new_context, course, server):
     source = server.url + fragment(example("statins"))
     page = open_course(new_context, course, f'<iframe width="600" height="400" src="{source}"></iframe>')
