@@ -8,6 +8,7 @@ import { offerWhole } from "static/embed/verdict.js";
 import { connect } from "static/session/connection.js";
 import { LinkError, toFragment } from "static/session/links.js";
 import { addFonts } from "static/shell/fonts.js";
+import { collectGarbage } from "static/site/collector.js";
 import { PythonNotice } from "static/site/notice.js";
 import { pythonDial } from "static/site/python.js";
 
@@ -75,10 +76,11 @@ export async function mountEmbed(parent, options) {
   /** A Python takes over 100 MB, so a reader mustn't leave one behind in each embed of a page.
    * @param {boolean} visible */
   function follow(visible) {
-    if (!visible) {
-      line?.close();
-      [line, online] = [undefined, false];
-    } else if (pending.length || part("verdict").matches(UNFINISHED)) wake();
+    if (visible && (pending.length || part("verdict").matches(UNFINISHED))) wake();
+    if (visible || !line) return;
+    line.close();
+    [line, online] = [undefined, false];
+    collectGarbage();
   }
 
   /** @param {Update} update */
