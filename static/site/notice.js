@@ -2,7 +2,10 @@
 import { html } from "static/canvas/dom.js";
 
 const FAILED = "Python can’t start in this browser, so nothing can be worked out.";
-const ADVICE = "Check your connection and reload, or try another browser.";
+const ADVICE =
+  location.protocol === "file:"
+    ? "This page was opened as a file. Put its whole folder on a web server, and open it from there."
+    : "Check your connection and reload, or try another browser.";
 
 export class PythonNotice {
   element = html("div", { class: "python-notice", role: "status" });
