@@ -142,9 +142,11 @@ def test_where_python_can_not_start_the_page_says_so_and_saves_the_studies(page,
     assert json.loads(downloaded(page, "Download my studies")) == CONFOUNDED
 
 
-def test_opened_as_a_file_the_page_asks_for_a_web_server(page, host):
-    page.goto((host.folder / "index.html").as_uri())
-    expect(page.locator('[data-python="failed"]')).to_contain_text("on a web server")
+def test_opened_as_a_file_the_page_asks_for_a_web_server(browser, host):
+    with browser.new_context() as context:  # Unwatched, since the browser logs each download that it refuses.
+        page = context.new_page()
+        page.goto((host.folder / "index.html").as_uri())
+        expect(page.locator('[data-python="failed"]')).to_contain_text("on a web server")
 
 
 def test_a_search_blocks_neither_highlights_nor_quick_answers_and_the_next_edit_ends_it(new_context, host):
