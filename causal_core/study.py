@@ -125,8 +125,9 @@ class Study:
         """There must be one, of a plain or a `known` kind, and the datasets must be as `require_data` has them."""
         if not self.has_question:
             raise StudyError("The study asks no question: its query needs at least one outcome.")
-        decline(self.query.extensions.difference(known))
-        self.require_data(*known)
+        if self.extensions:
+            decline(self.query.extensions.difference(known))
+            self.require_data(*known)
 
     def require_data(self, *known: str) -> None:
         """Every analysis knows missing values. Any other way for a dataset to fall short must be named as `known`."""

@@ -46,7 +46,8 @@ class Problem:
             self.conditions |= (source.whole if isinstance(source, Gaps) else source).given
         self.named = goal.outcomes | goal.do | goal.given
         self.relevant = self.upstream(self.named | self.conditions)
-        self.gaps, self.sources = {}, dict[int, Prob]()
+        self.gaps = {}
+        self.sources: dict[int, Prob] = {}
         self.measured = self.recorded = 0
         for index, source in data.items():
             if isinstance(source, Gaps):

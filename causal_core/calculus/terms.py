@@ -15,6 +15,9 @@ are equal if they have the same one, and the solver never searches for a sequenc
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec import Struct
 
 from causal_core.data import Dataset, Query, decline
@@ -67,9 +70,12 @@ class Calculus:
         self.differing[None] = 0
         self.c_component = graph.c_component
         self._essences: dict[Prob, Essence] = {}
-        self._ancestry: list[NodeSet] = []
+        self._smaller: dict[NodeSet, Calculus] = {}
+        ancestry: list[NodeSet] = []
         for v, parents in enumerate(graph.parents):
-            self._ancestry.append(1 << v | neighbours(self._ancestry, parents))
+            ancestry.append(1 << v | neighbours(ancestry, parents))
+        self.causes: Callable[[NodeSet, NodeSet], NodeSet] = partial(ancestors_once_set, graph.parents, ancestry)
+        """The nodes of the first set and their ancestors, once the second is set."""
 
     def asked(self, query: Query) -> Prob:
         """It declines a question of another kind, which is no term of do-calculus."""
@@ -83,9 +89,11 @@ class Calculus:
         given = set_of((*dataset.given, *dataset.selected, *dataset.missing.values()))
         return Prob(set_of(dataset.measured), set_of(dataset.do), given, dataset.population)
 
-    def causes(self, nodes: NodeSet, do: NodeSet) -> NodeSet:
-        """The nodes and their ancestors, once `do` is set."""
-        return ancestors_once_set(self.graph.parents, self._ancestry, nodes, do)
+    def without(self, nodes: NodeSet) -> Calculus:
+        """The calculus on the diagram less these nodes."""
+        if nodes not in self._smaller:
+            self._smaller[nodes] = Calculus(self.diagram, nodes)
+        return self._smaller[nodes]
 
     def essence(self, prob: Prob) -> Essence:
         essence = self._essences.get(prob)

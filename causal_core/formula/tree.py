@@ -58,8 +58,10 @@ class Term(_Node, frozen=True):
 
     @classmethod
     def asked(cls, query: Query) -> Term:
-        decline(query.extensions.difference(cls.__struct_fields__))
-        kind = {field: getattr(query, field) for field in query.extensions}
+        kind = {}
+        if extensions := query.extensions:
+            decline(extensions.difference(cls.__struct_fields__))
+            kind = {field: getattr(query, field) for field in extensions}
         return cls(query.outcomes, query.do, query.given, query.selected, **kind)
 
     @classmethod

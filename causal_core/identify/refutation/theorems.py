@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from causal_core.answer import Answer, Verdict
 from causal_core.calculus.problem import AMONG_TREATED, MEDIATORS, MISSING, Problem
-from causal_core.calculus.terms import Calculus, Prob
+from causal_core.calculus.terms import Prob
 from causal_core.diagram import Names
 from causal_core.graph import NodeSet, first_node
 from causal_core.identify.search.districts import Districts
@@ -79,7 +79,7 @@ def _completeness(problem: Problem, deadline: Deadline) -> str | None:
     coins = problem.named & calculus.indicators
     variables = problem.named & ~coins
     if coins:
-        calculus = Calculus(calculus.diagram, without=coins)
+        calculus = calculus.without(coins)
     complete = {
         index: Prob(variables & ~source.do, source.do, 0, source.population)
         for index, source in problem.sources.items()
@@ -134,7 +134,7 @@ def _recanting_district(problem: Problem, _: Deadline) -> str | None:
     if crossing is None or crossing.binary or crossing.given or crossing.treatments.bit_count() > 1:
         return None
     if coins := problem.named & calculus.indicators:
-        calculus = Calculus(calculus.diagram, without=coins)
+        calculus = calculus.without(coins)
         crossing = crossing.on(calculus.graph)
     district = crossing.recanting_district(calculus, problem.named & ~coins)
     if not district:

@@ -64,6 +64,7 @@ def _orders(problem: Problem) -> Iterator[tuple[Prob, tuple[NodeSet, ...]]]:
 def _additions(problem: Problem, joint: Prob, stages: Iterable[NodeSet], deadline: Deadline) -> Iterator[NodeSet]:
     """The variables that can join the outcomes, in turn."""
     known, refused = joint.outcomes, 0  # Nothing is worth asking twice until more is known.
+    reading, essence = problem.reading, problem.calculus.essence
     for allowed in dict.fromkeys(stages):
         before = -1
         while known != before:
@@ -71,7 +72,7 @@ def _additions(problem: Problem, joint: Prob, stages: Iterable[NodeSet], deadlin
             for v in members(allowed & ~(known | refused | joint.do | joint.given)):
                 if deadline.passed:
                     return
-                if problem.reading(problem.calculus.essence(joint.about(1 << v, known))):
+                if reading(essence(joint.about(1 << v, known))):
                     known, refused = known | 1 << v, 0
                     yield 1 << v
                 else:
