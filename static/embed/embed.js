@@ -138,5 +138,6 @@ export async function mountEmbed(parent, options) {
   } catch (error) {
     if (!(error instanceof LinkError)) throw error;
     fail(error.message);
+    for (const offer of root.querySelectorAll(".embed-hint, .embed-line")) offer.remove();
   }
 }
