@@ -93,6 +93,17 @@ def test_an_ordinary_link_in_a_small_frame_is_legible(new_context, course, serve
         assert node.locator("tspan").first.bounding_box()["height"] >= 12
 
 
+def test_an_ordinary_link_becomes_an_embed_when_its_frame_gets_a_size(page, course, server):
+    source = server.url + fragment(CONFOUNDED)
+    course.replaced = {"course.html": f'<iframe width="600" height="400" src="{source}" hidden></iframe>'}
+    page.goto(course.url + "course.html")
+    frame = page.frame_locator("iframe")
+    expect(frame.locator("[data-verdict]")).to_be_attached()
+    page.locator("iframe").evaluate("(frame) => { frame.hidden = false }")
+    expect(frame.get_by_role("link", name="Open in the editor")).to_be_visible()
+    expect(frame.locator('[data-node="Z"]')).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_large_study_opens_readable_on_its_question_and_leaves_the_page_its_scrolling(new_context, course, server):
     source = f"{server.url}embed.html{fragment(class_study(Random(0)))}"
     html = f'<body style="height: 3000px"><iframe width="600" height="400" src="{source}" hidden></iframe>'
@@ -124,6 +135,12 @@ def test_a_large_study_opens_readable_on_its_question_and_leaves_the_page_its_sc
         kind = "touchStart" if y == 220 else "touchMove"
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 100, "y": y}]})
     page.wait_for_function("scrollY > 60")
+
+
+def test_a_damaged_embed_says_so_and_offers_nothing(page, server):
+    page.goto(f"{server.url}embed.html#study=1.abc")
+    expect(page.get_by_text("cut off or damaged")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("a, .embed-hint")).to_have_count(0)
 
 
 def test_markup_in_an_embeds_address_stays_inert(page, server):

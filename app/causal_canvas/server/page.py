@@ -35,11 +35,18 @@ ICON = (
 )
 
 _STYLE = "html, body { height: 100%; margin: 0; overflow: hidden; } html { color-scheme: light dark; }"
-# An ordinary link, in a frame that is too small for the editor.
-_TO_EMBED = (
-    'if (self !== top && innerHeight > 0 && innerHeight < 500 && location.hash.startsWith("#study=")) '
-    f'location.replace("{EMBED_PATH}" + location.hash);'
-)
+# An ordinary link, in a frame that is too small for the editor. A frame has no height while it is hidden, or until
+# another site's page has told it, and by then the editor may have cleared the link.
+_TO_EMBED = f"""if (self !== top && location.hash.startsWith("#study=")) {{
+  const link = location.hash, sizes = new ResizeObserver(decide);
+  function decide() {{
+    if (!innerHeight) return;
+    sizes.disconnect();
+    if (innerHeight < 500) location.replace("{EMBED_PATH}" + link);
+  }}
+  sizes.observe(document.documentElement);
+  decide();
+}}"""
 
 
 def served_assets(share_url: str, site_url: str) -> Assets:
