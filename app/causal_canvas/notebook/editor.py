@@ -35,6 +35,7 @@ _MOST_VIEWS = 4
 """Panel doesn't say when a view has gone, so the oldest makes way."""
 _AT_ONCE = Budget(seconds=0.1)
 """For the answer to a document that Python sets. A longer search is left to the page's workers."""
+_NUDGE_SECONDS = (0.05, 1)
 
 
 class _DocumentParameter(param.Parameter):  # type: ignore[type-arg]
@@ -73,6 +74,7 @@ class EmbeddedEditor(EditorComponent):
         self._tabs: dict[str, tuple[EmbeddedTab, asyncio.AbstractEventLoop]] = {}
         self._followed: Document | None = None
         self._sets = 0
+        self._nudges: list[asyncio.TimerHandle] = []
         self.document = source
         if source is None:
             self._start = usual_start()
@@ -105,6 +107,7 @@ class EmbeddedEditor(EditorComponent):
                     self.document = document
                 if answer or not unchanged:
                     self._set_answer(answer)
+            self._nudge_later()
 
         pn.state.execute(publish, schedule=True)  # With the page's lock, so that watchers may change Bokeh's models.
 
@@ -135,6 +138,15 @@ class EmbeddedEditor(EditorComponent):
 
     async def _send(self, view: str, text: str) -> None:
         self._send_msg({"view": view, "text": text})
+        self._nudge_later()
+
+    def _nudge_later(self) -> None:
+        """Panel 1.9's server holds back what is queued during a write until the next change. This makes one."""
+        while self._nudges:
+            self._nudges.pop().cancel()
+        if pn.state.curdoc and pn.state.curdoc.session_context:
+            later = asyncio.get_running_loop().call_later
+            self._nudges = [later(seconds, self._send_msg, {"view": None}) for seconds in _NUDGE_SECONDS]
 
 
 def _document_of(source: Source) -> Document:
