@@ -30,10 +30,11 @@ jobs:
         with:
           node-version: 22
           package-manager-cache: false
-      - name: Build, with each folder of studies/ as a topic of the gallery
+      - name: Build, with studies/ and each folder in it as a topic of the gallery
         run: |
           shopt -s nullglob
           own=()
+          if [ -d studies ]; then own+=(--studies studies); fi
           for folder in studies/*/; do own+=(--studies "$folder"); done
           python3 tasks.py site "$RUNNER_TEMP/site" "${own[@]}"
       - uses: actions/upload-pages-artifact@v4

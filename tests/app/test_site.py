@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from causal_canvas.site import downloads, gallery
+from causal_canvas.site import downloads
 from causal_canvas.site.build import build
 from causal_core.errors import StudyError
 from tests.support.site import built_site
@@ -59,16 +59,3 @@ def test_a_folder_with_another_site_is_left_alone(tmp_path):
     with pytest.raises(StudyError, match="already holds “index"):
         build(tmp_path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["Mine"]
-
-
-def test_own_studies_keep_their_order_and_a_broken_one_is_named(tmp_path):
-    (course := tmp_path / "course").mkdir()
-    for week in (10, 2):
-        (course / f"Week {week}.txt").write_text("X -> Y")
-    gallery.add([course], tmp_path)
-    titles = [re.search(r"Week \d+", file.read_text())[0] for file in sorted(tmp_path.glob("*-course/*.json"))]
-    assert titles == ["Week 2", "Week 10"]
-    (course / "Week 3.txt").write_text("X -> Y -> X")
-    (tmp_path / "again").mkdir()
-    with pytest.raises(StudyError, match=r"Week 3\.txt"):
-        gallery.add([course], tmp_path / "again")

@@ -9,6 +9,7 @@ from pathlib import Path
 from threading import Thread
 
 from causal_canvas.site.build import build
+from causal_canvas.site.gallery import topic_in
 
 OWN_STUDY = "Week 2 <confounding>"
 KEPT_FOR_OFFLINE = "navigator.serviceWorker.controller !== null"
@@ -21,7 +22,7 @@ def built_site():
     atexit.register(shutil.rmtree, folder)
     (studies := folder / "Our course").mkdir()
     (studies / "week 2.txt").write_text(f'title: "{OWN_STUDY}"\nCoffee -> Sleep\ntreatment: Coffee\noutcome: Sleep')
-    build(folder / "site", [studies])
+    build(folder / "site", [topic_in(studies)])
     return folder / "site"
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 
 from causal_core.annotations import Lesson
 from causal_core.diagram import Names, require_known
 from causal_core.document import Document
 from causal_core.formats.study_file import parse_study_file
+from causal_core.words import capitalised
 
 FIRST_VISIT = "statins"
 
@@ -18,14 +18,17 @@ FIRST_VISIT = "statins"
 @cache
 def example_files() -> dict[str, Path]:
     """Each example's file by its name, in the gallery's order."""
-    return {_unnumbered(path): path for path in sorted(Path(__file__).parent.glob("*/*.json"))}
+    return {path.stem.partition("-")[2]: path for path in sorted(Path(__file__).parent.glob("*/*.json"))}
 
 
 def topics() -> dict[str, Names]:
-    """The examples' names, by topic."""
-    files = example_files()
-    folders = groupby(files, lambda name: files[name].parent)
-    return {_unnumbered(folder).replace("-", " ").capitalize(): tuple(names) for folder, names in folders}
+    """The examples' names, by topic. A site's own folders may share a name, with each other or with one of these."""
+    by_topic: dict[str, Names] = {}
+    for name, file in example_files().items():
+        topic = file.parent.name.partition("-")[2]
+        topic = capitalised(topic.replace("-", " ")) if topic.islower() else topic
+        by_topic[topic] = (*by_topic.get(topic, ()), name)
+    return by_topic
 
 
 def example_text(name: str) -> str:
@@ -41,7 +44,3 @@ def example(name: str) -> Document:
 def first_study() -> Document:
     """What a first visit shows. It comes without its lesson, so that one line of guidance is all there is to read."""
     return replace(example(FIRST_VISIT), lesson=Lesson())
-
-
-def _unnumbered(path: Path) -> str:
-    return path.stem.partition("-")[2]

@@ -37,10 +37,10 @@ class Archives:
     """What Python says on a first visit."""
 
 
-def archives(studies: Sequence[Path] = ()) -> Archives:
+def archives(topics: Sequence[gallery.Topic] = ()) -> Archives:
     with TemporaryDirectory() as scratch:
         work = Path(scratch)
-        lay_out(work, studies)
+        lay_out(work, topics)
         played = json.loads(downloads.in_pyodide(downloads.HERE / "rehearsal.py", work))
         needed = set(played["modules"])
         packages = {folder.name: _files(folder) for folder in sorted(work.iterdir())}
@@ -55,21 +55,21 @@ def archives(studies: Sequence[Path] = ()) -> Archives:
     )
 
 
-def lay_out(work: Path, studies: Sequence[Path] = ()) -> None:
+def lay_out(work: Path, topics: Sequence[gallery.Topic] = ()) -> None:
     """Fills the folder with one for each package, to go on Pyodide's path."""
-    _copy_project(work / "project", studies)
+    _copy_project(work / "project", topics)
     downloads.in_pyodide(_COMPILING, work)
     name = f"compiled-{downloads.PYODIDE}-{downloads.digest(downloads.REQUIREMENTS, _COMPILING, Path(__file__))}"
     shutil.copytree(downloads.kept(name, _compile_wheels), work, dirs_exist_ok=True)
 
 
-def _copy_project(folder: Path, studies: Sequence[Path]) -> None:
+def _copy_project(folder: Path, topics: Sequence[gallery.Topic]) -> None:
     app, core = (Path(package.__path__[0]) for package in (causal_canvas, causal_core))
     shutil.copytree(core, folder / core.name, ignore=shutil.ignore_patterns("__pycache__"))
     ours = folder / app.name
     shutil.copytree(app, ours, ignore=lambda at, _: _NOT_IN_A_BROWSER if Path(at) == app else ("__pycache__",))
     shutil.copytree(STATIC, ours / "static", ignore=shutil.ignore_patterns("*.js", "*.ts"))  # For the report.
-    gallery.add(studies, ours / "examples")
+    gallery.add(topics, ours / "examples")
     # Bokeh only lays out empty plots, so it needn't come along.
     layouts = {layout: layout_item(layout) for layout in get_args(Layout)}
     (ours / "views/charts/layouts.py").write_text(f"layout_item = {layouts!r}.__getitem__\n", encoding="utf-8")

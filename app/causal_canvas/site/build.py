@@ -15,6 +15,7 @@ from causal_canvas.server.component import SiteEditor
 from causal_canvas.server.page import CONTENT_POLICY, EMBED_PATH, ICON, editor_page, embed_page
 from causal_canvas.site import downloads
 from causal_canvas.site.archives import Archives, archives
+from causal_canvas.site.gallery import Topic
 from causal_canvas.static_files import STATIC
 from causal_core.errors import StudyError
 
@@ -25,9 +26,9 @@ HELPER_MEGABYTES = 700
 _MANIFEST = "manifest.json"
 
 
-def build(folder: Path, studies: Sequence[Path] = ()) -> None:
+def build(folder: Path, topics: Sequence[Topic] = ()) -> None:
     _require_ours(folder)
-    assets, python = Assets(), archives(studies)
+    assets, python = Assets(), archives(topics)
     settings, icon = _publish_python(assets, python), assets.add("icon.svg", ICON.encode())
     policy = h.meta({"http-equiv": "Content-Security-Policy"}, content=CONTENT_POLICY)
     head = [policy, h.link(rel="manifest", href=_MANIFEST)]
