@@ -21,7 +21,7 @@ from typing import ClassVar, Literal, TypeAlias
 
 from msgspec import Struct, structs
 
-from causal_core.criteria.instruments import instruments
+from causal_core.criteria.instruments import usable_instruments
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Names
 from causal_core.readable import Readable
@@ -132,7 +132,11 @@ def bounds(study: Study) -> tuple[Bounds, ...]:
 
 
 def wald_ratio(study: Study) -> Wald | None:
-    for one in bounds(study):
+    return _ratio_among(study, bounds(study))
+
+
+def _ratio_among(study: Study, found: tuple[Bounds, ...]) -> Wald | None:
+    for one in found:
         query, data = study.query, study.data[one.dataset]
         if one.method == "Balke and Pearl’s bounds" and not data.recording(query.variables):
             held = (*one.within, *query.given, *data.selected)
@@ -145,8 +149,9 @@ def wald_ratio(study: Study) -> Wald | None:
 
 def partial_answers(study: Study) -> tuple[Bounds | Wald, ...]:
     """The first bounds, and the Wald ratio if there is one."""
-    ratio = wald_ratio(study)
-    return (*bounds(study)[:1], *([ratio] if ratio else []))
+    found = bounds(study)
+    ratio = _ratio_among(study, found)
+    return (*found[:1], *([ratio] if ratio else []))
 
 
 def why_unbounded(study: Study, vocabulary: Vocabulary = PLAIN) -> str:
@@ -218,9 +223,8 @@ def _instruments(study: Study, data: Dataset) -> Iterator[tuple[str, Names]]:
     query = study.query
     columns = (*_whole_columns(study, data), *query.do, *query.outcomes)
     plain = Dataset(tuple(name for name in data.measured if name in columns), data.do, data.given, data.selected)
-    for found in islice(instruments(Study(study.diagram, (plain,), query)), _MOST_INSTRUMENTS):
-        if found.dataset is not None:
-            yield found.name, tuple(name for name in found.given if name not in (*query.given, *data.do))
+    for found in islice(usable_instruments(Study(study.diagram, (plain,), query)), _MOST_INSTRUMENTS):
+        yield found.name, tuple(name for name in found.given if name not in (*query.given, *data.do))
 
 
 def _are_alike(study: Study, data: Dataset, groups: Names, within: Names) -> bool:

@@ -5,13 +5,12 @@ An instrument doesn't answer the question by itself. It needs a further assumpti
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
 from causal_core.data import Dataset
 from causal_core.diagram import Names
-from causal_core.graph import members
 from causal_core.readable import Readable
 from causal_core.separation.cuts import Cuts
 from causal_core.separation.independence import Independence
@@ -49,19 +48,33 @@ def instruments(study: Study) -> Iterator[Instrument]:
     A variable is found whenever some of its and the outcome's ancestors make it an instrument (van der Zander, Textor
     and Liśkiewicz, 2015). Nothing that the treatment affects is conditioned on.
     """
+    ideal = Dataset(study.diagram.observed, selected=study.query.selected)
+    return _distinct(study, (*_usable(study), (None, ideal)))
+
+
+def usable_instruments(study: Study) -> Iterator[Instrument]:
+    """Only those that a dataset can use."""
+    return _distinct(study, _usable(study))
+
+
+def _usable(study: Study) -> Iterator[tuple[int, Dataset]]:
     query = study.query
-    if len(query.do) != 1 or len(query.outcomes) != 1 or query.extensions:
-        return
-    usable = {
-        position: dataset
+    return (
+        (position, dataset)
         for position, dataset in study.complete_cases.datasets.items()
         if dataset.population is None
         and {*query.do, *query.outcomes} <= set(dataset.measured)
         and set(query.given) <= set(dataset.covered)
         and set(query.selected) <= set(dataset.selected)
-    }
+    )
+
+
+def _distinct(study: Study, datasets: Iterable[tuple[int | None, Dataset]]) -> Iterator[Instrument]:
+    query = study.query
+    if len(query.do) != 1 or len(query.outcomes) != 1 or query.extensions:
+        return
     seen = set()
-    for position, dataset in (*usable.items(), (None, Dataset(study.diagram.observed, selected=query.selected))):
+    for position, dataset in datasets:
         for instrument in _within(study, position, dataset):
             if instrument.name not in seen:
                 seen.add(instrument.name)
@@ -78,11 +91,11 @@ def _within(study: Study, position: int | None, dataset: Dataset) -> Iterator[In
     graph = whole.cut(into=randomised, out_of=treatment)
     free = whole.set_of(dataset.covered) & ~affected
     asked, indicators = whole.set_of(query.given), whole.set_of(dataset.selected)
-    for v in members(free & ~asked):
-        candidate, given = 1 << v, held & ~(1 << v)
+    for cuts in Cuts.separating_each(graph, outcome, free & ~asked, held, free):
+        candidate, given = cuts.right, held & ~cuts.right
         # The first separator is the one nearest the outcome, which leaves the most paths to the treatment open.
-        cut = next(Cuts.separating(graph, outcome, candidate, given, free & ~candidate).minimal(), None)
+        cut = next(cuts.minimal(), None)
         if cut is not None and (path := open_path(graph, candidate, treatment, given | cut)):
             names = graph.names_of
             exclusion = Independence(names(candidate), query.outcomes, names(given | cut), dataset.do, query.do)
-            yield Instrument(graph.names[v], names((given | cut) & ~indicators), position, path, exclusion)
+            yield Instrument(names(candidate)[0], names((given | cut) & ~indicators), position, path, exclusion)

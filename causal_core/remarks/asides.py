@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from causal_core.criteria.instruments import Instrument, instruments
+from causal_core.criteria.instruments import Instrument, usable_instruments
 from causal_core.criteria.odds_ratio import OddsRatio, biased_samples, is_sampled_by_outcome, odds_ratio
 from causal_core.remarks.remark import Remark, Subject
 from causal_core.study import Study
@@ -30,8 +30,7 @@ def odds_ratio_note(subject: Subject) -> Iterator[Remark]:
 
 def usable_instrument(subject: Subject) -> Instrument | None:
     """An instrument that a dataset can use, for a question that has no formula."""
-    found = subject.compute(_first_instrument, subject.study) if subject.is_unanswered else None
-    return found if found and found.dataset is not None else None
+    return subject.compute(_first_instrument, subject.study) if subject.is_unanswered else None
 
 
 def instrument_note(subject: Subject) -> Iterator[Remark]:
@@ -43,4 +42,4 @@ def instrument_note(subject: Subject) -> Iterator[Remark]:
 
 
 def _first_instrument(study: Study) -> Instrument | None:
-    return next(instruments(study), None)
+    return next(usable_instruments(study), None)

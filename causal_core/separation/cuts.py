@@ -11,16 +11,22 @@ from heapq import heappop, heappush
 
 from msgspec import Struct, structs
 
-from causal_core.graph import Graph, NodeSet, closure, members, neighbours
+from causal_core.graph import Graph, NodeSet, closure, first_node, members, neighbours
 
 
 def moral_neighbours(graph: Graph, ancestral: NodeSet) -> list[NodeSet]:
     """The moral graph of an ancestral set: each district and its parents are all joined to each other."""
-    adjacent = [0] * len(graph.names)
-    for district in graph.districts(ancestral):
+    return _married(graph, [0] * len(graph.names), ancestral, ancestral)
+
+
+def _married(graph: Graph, adjacent: list[NodeSet], ancestral: NodeSet, added: NodeSet) -> list[NodeSet]:
+    """Completes `adjacent`, which is the moral graph without `added`. Only their districts can have grown."""
+    while added:
+        district = graph.district(first_node(added), ancestral)
         family = district | neighbours(graph.parents, district)
         for v in members(family):
             adjacent[v] |= family & ~(1 << v)
+        added &= ~district
     return adjacent
 
 
@@ -38,6 +44,18 @@ class Cuts(Struct, frozen=True):
         """The sets that, together with `given`, d-separate `left` from `right`."""
         ancestral = graph.ancestors(left | right | given)
         return cls(moral_neighbours(graph, ancestral), ancestral, left, right, allowed & ancestral).without(given)
+
+    @classmethod
+    def separating_each(
+        cls, graph: Graph, left: NodeSet, rights: NodeSet, given: NodeSet, allowed: NodeSet
+    ) -> Iterator[Cuts]:
+        """As `separating`, for each of the `rights` in turn, which is then neither given nor allowed."""
+        shared = graph.ancestors(left | given)
+        moral = moral_neighbours(graph, shared)
+        for right in (1 << v for v in members(rights)):
+            ancestral = shared | graph.ancestors(right, ~shared)
+            adjacent = _married(graph, moral.copy(), ancestral, ancestral & ~shared)
+            yield cls(adjacent, ancestral, left, right, allowed & ancestral & ~right).without(given & ~right)
 
     def without(self, removed: NodeSet) -> Cuts:
         """What remains to be cut once `removed` is."""
