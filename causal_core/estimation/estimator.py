@@ -82,8 +82,13 @@ def _lacking_words(support: Support, samples: CodedSamples) -> str:
     assert support.lacking
     name = samples.by_dataset[support.dataset].name
     rows = f"Among its rows with {support.group}, {name}" if support.group else name
+    advice = (
+        "The arms share too few values of the mediator."
+        if support.lacking.mediated
+        else "Collect such people, or ask about a population without them."
+    )
     ending = (
-        "so any number would be a guess. Collect such people, or ask about a population without them."
+        f"so any number would be a guess. {advice}"
         if support.lacking.serious
         else "and the estimate rests on its models for them, which the interval allows for."
     )
@@ -93,12 +98,26 @@ def _lacking_words(support: Support, samples: CodedSamples) -> str:
     )
 
 
+def _mediators(study: Study) -> Names:
+    """What follows the treatments, where a formula takes it from one arm to another, as the front door does too.
+
+    Between populations, or a sample and its source, it would differ because the people do.
+    """
+    query, graph = study.query, study.diagram.graph
+    if not query.mediators and any(
+        data.population or data.selected or data.missing for data in study.datasets.values()
+    ):
+        return ()
+    treatments = graph.set_of(query.do)
+    return graph.names_of(graph.descendants(treatments) & ~graph.ancestors(treatments))
+
+
 class FittedModels:
     """The models that are fitted for one question."""
 
     def __init__(self, study: Study, samples: CodedSamples) -> None:
         self._study, self._samples = study, samples
-        self.fitter = Fitter(samples)
+        self.fitter = Fitter(samples, _mediators(study))
         self._evaluator = Evaluator(self.fitter, frozenset((*study.query.do, *study.query.given)))
         self._found: dict[object, tuple[Influence, float]] = {}
 

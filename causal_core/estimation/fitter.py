@@ -13,9 +13,9 @@ from causal_core.estimation.basis import MAIN, Basis, Features, features_of
 from causal_core.estimation.expressions import NoEstimateError
 from causal_core.estimation.fitting import Fit, fit
 from causal_core.estimation.intervals import Influence
-from causal_core.estimation.overlap import find_lacking, support_of
+from causal_core.estimation.overlap import along_mediators, find_lacking, support_of
 from causal_core.estimation.regression import Backward, Regression, Weighted
-from causal_core.estimation.results import FittedModel, Support
+from causal_core.estimation.results import FittedModel, Lacking, Support
 from causal_core.estimation.tape import Tape, Value
 from causal_core.estimation.weighting import Propensity, Weighting, bounded, membership_model, nearness, one_signed
 from causal_core.rows.samples import CodedSamples
@@ -45,8 +45,10 @@ class Frame(NamedTuple):
 
 
 class Fitter:
-    def __init__(self, samples: CodedSamples) -> None:
-        self.samples, self.tape = samples, Tape()
+    """A model of one arm's rows is asked about the values that the `mediators` take in another."""
+
+    def __init__(self, samples: CodedSamples, mediators: Names = ()) -> None:
+        self.samples, self.tape, self._mediators = samples, Tape(), mediators
         self._weights = {index: Value(sample.weights.weight, True) for index, sample in samples.by_dataset.items()}
         self._features: dict[str, Features] = {}
         self._propensities: dict[object, tuple[Fit, Frame]] = {}
@@ -108,7 +110,8 @@ class Fitter:
             self._correction += found.correction
             self._note(regression, frame.data, of, names, strata, role, weighted=weighting is not None)
             if role != "chance" and (names or strata) and (population := one_signed(found.target)):
-                lacking = find_lacking(regression, [*map(self._scale, names)], population, weighting) if names else None
+                seen = Weighted(regression.points, rows.people)
+                lacking = self._lacking(frame, strata, names, seen, population, weighting) if names else None
                 self.support.append(support_of(regression, found.shares, frame.data, self._words(strata), lacking))
 
         regression.density_ratio, regression.listener = density_ratio, listen
@@ -144,6 +147,22 @@ class Fitter:
         discrete = not any(self._scale(name).continuous for name in names)
         points = [rows.codes[name] for name in names]
         return Regression(self.tape, basis, points, response, rows.weight, rows.people, discrete)
+
+    def _lacking(
+        self, frame: Frame, strata: Strata, names: Names, seen: Weighted, target: Weighted, weighting: Weighting | None
+    ) -> Lacking | None:
+        scales = [*map(self._scale, names)]
+        lacking = find_lacking(seen, scales, target, weighting)
+        kept = [at for at, scale in enumerate(scales) if not (scale.continuous and scale.name in self._mediators)]
+        if lacking is None or len(kept) == len(names):
+            return lacking
+        if not kept:
+            return along_mediators(lacking, None)
+        others, target = tuple(names[at] for at in kept), target.keeping(kept)
+        weighting = weighting and self._weighting(
+            frame, strata, others, Basis([*map(self._features_of, others)]), target
+        )
+        return along_mediators(lacking, self._lacking(frame, strata, others, seen.keeping(kept), target, weighting))
 
     def _weighting(self, frame: Frame, strata: Strata, names: Names, basis: Basis, target: Weighted) -> Weighting:
         kept = np.logical_and.reduce([frame.codes[name] != ABSENT for name in names])

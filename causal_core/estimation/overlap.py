@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from causal_core.estimation.fitting import some_rows
-from causal_core.estimation.regression import Regression, Weighted
+from causal_core.estimation.regression import Regression, Weighted, cells
 from causal_core.estimation.results import WEIGHT_EDGES, Lacking, Support
 from causal_core.estimation.weighting import Weighting
 from causal_core.rows.scales import Scale
@@ -19,6 +19,10 @@ _RARE, _AS_GOOD_AS_ABSENT = 50, 200
 """How many times rarer some people are among the rows than in the target."""
 _EXPECTED = 8
 """A level is absent by more than chance if this many of the rows would be expected at it."""
+_MOST_CARRIED = 2 / 3
+"""The share of the target that a model may reach along a mediator alone."""
+_CARRIED_ERROR = 0.4
+"""The error of a curve that is carried a little past its rows, against that of a guess at other kinds of people."""
 
 
 def support_of(regression: Regression, shares: Array, dataset: int, group: str, lacking: Lacking | None) -> Support:
@@ -33,12 +37,12 @@ def support_of(regression: Regression, shares: Array, dataset: int, group: str, 
 
 
 def find_lacking(
-    regression: Regression, scales: Sequence[Scale], target: Weighted, weighting: Weighting | None
+    seen: Weighted, scales: Sequence[Scale], target: Weighted, weighting: Weighting | None
 ) -> Lacking | None:
-    """The part of the target that no row resembles. The target's weights add up to 1."""
+    """The part of the target that no row resembles. The target's weights add up to 1, and the rows' are people."""
     rows = some_rows(len(target.weights), _MOST_CHECKED)
     points, weights = [codes[rows] for codes in target.points], target.weights[rows] / target.weights[rows].sum()
-    people = regression.people.sum()
+    people = seen.weights.sum()
     absent, beyond = np.zeros(len(weights), bool), np.zeros(len(weights), bool)
     by_chance = 0.0
 
@@ -46,16 +50,16 @@ def find_lacking(
         unseen = np.bincount(own, minlength=count) == 0
         return (unseen & (np.bincount(theirs, weights, count) * people >= _EXPECTED))[theirs]  # type: ignore[no-any-return]
 
-    for scale, own, theirs in zip(scales, regression.points, points, strict=True):
+    for scale, own, theirs in zip(scales, seen.points, points, strict=True):
         if scale.continuous:
             beyond |= (theirs < own.min()) | (theirs > own.max())
             by_chance += 4 / people
         else:
             absent |= empty(own, theirs, len(scale))
-    if regression.discrete:
-        beyond |= empty(*regression.cells(points, len(weights)))
+    if not any(scale.continuous for scale in scales):
+        beyond |= empty(*cells(seen.points, len(seen.weights), points, len(weights)))
     elif len(scales) > 1:
-        beyond |= _empty_box(regression, scales, Weighted(points, weights))
+        beyond |= _empty_box(seen, scales, Weighted(points, weights))
     rarity = weighting.ratio(points, len(weights)) if weighting else np.ones(len(weights))
     flagged = absent | beyond | (rarity > _RARE)
     share = float(weights @ flagged)
@@ -70,11 +74,24 @@ def find_lacking(
     return Lacking(_described(scales, points, weights, flagged), share, bool(serious), float(guessed))
 
 
-def _empty_box(regression: Regression, scales: Sequence[Scale], target: Weighted) -> Flags:
+def along_mediators(lacking: Lacking, otherwise: Lacking | None) -> Lacking:
+    """Where the treatment moves a continuous mediator, each arm has a tail that the other lacks, however many rows.
+
+    The same kinds of people are in both, so the curve is carried into that tail. `otherwise` is what the rows lack
+    with such mediators left aside, and is judged as strictly as ever.
+    """
+    if otherwise and otherwise.serious:
+        return otherwise
+    guessed = otherwise.guessed if otherwise else 0
+    carried = max(lacking.guessed - guessed, 0)
+    return Lacking(lacking.who, lacking.share, carried > _MOST_CARRIED, guessed + _CARRIED_ERROR * carried, True)
+
+
+def _empty_box(fitted: Weighted, scales: Sequence[Scale], target: Weighted) -> Flags:
     """The largest part of the target that two conditions pick out and no row is in. A smooth model can miss it."""
-    rows = some_rows(len(regression.people), _MOST_CHECKED)
+    rows = some_rows(len(fitted.weights), _MOST_CHECKED)
     theirs, own, owners = [], [], list[str]()
-    for scale, points, codes in zip(scales, target.points, regression.points, strict=True):
+    for scale, points, codes in zip(scales, target.points, fitted.points, strict=True):
         if scale.continuous:
             cuts = np.quantile(points, np.linspace(0.1, 0.9, 9)).round()[:, None]
             theirs += [points >= cuts, points <= cuts]
@@ -90,7 +107,7 @@ def _empty_box(regression: Regression, scales: Sequence[Scale], target: Weighted
     # The whole target is at a dose, so only the rows on that side of it could be expected.
     reach = np.where(wanted.all(axis=1), seen.mean(axis=1), 1)
     # Many boxes are tried, so an empty one must be further from chance than an empty level.
-    shares *= shares * np.outer(reach, reach) * regression.people[rows].sum() >= 3 * _EXPECTED
+    shares *= shares * np.outer(reach, reach) * fitted.weights[rows].sum() >= 3 * _EXPECTED
     first, second = np.unravel_index(shares.argmax(), shares.shape)
     box: Flags = wanted[first] & wanted[second] & (shares.max() > 0)
     return box

@@ -8,7 +8,7 @@ so that the weighted rows match the target in the regression's columns.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,6 +28,9 @@ class Weighted(NamedTuple):
     points: Points
     weights: Array
 
+    def keeping(self, columns: Sequence[int]) -> Weighted:
+        return Weighted([self.points[column] for column in columns], self.weights)
+
 
 class Backward(NamedTuple):
     """What a regression learns on the way back. `shares` are the rows' weights in the estimate."""
@@ -35,6 +38,13 @@ class Backward(NamedTuple):
     target: Weighted
     shares: Array
     correction: float
+
+
+def cells(rows: Points, count: int, points: Points, size: int) -> tuple[Codes, Codes, int]:
+    """The cell of each of `count` rows and of each of `size` points, and how many cells there are."""
+    both = (np.concatenate(pair) for pair in zip(rows, points, strict=True))
+    first, cell = distinct_rows(both, count + size)
+    return cell[:count], cell[count:], len(first)
 
 
 class Regression:
@@ -76,13 +86,6 @@ class Regression:
             predicted, lambda adjoint: self._demands.append((Weighted(points, adjoint), predicted))
         )
 
-    def cells(self, points: Points, size: int) -> tuple[Codes, Codes, int]:
-        """The cell of each row and of each point, and how many there are."""
-        count = len(self.people)
-        both = (np.concatenate(pair) for pair in zip(self.points, points, strict=True))
-        first, cell = distinct_rows(both, count + size)
-        return cell[:count], cell[count:], len(first)
-
     def _cell_means(self, own: Codes, count: int) -> tuple[Array, Array, Flags]:
         """Each cell's people and mean, and whether that mean is used."""
         people = np.bincount(own, self.people, count).astype(float)
@@ -94,7 +97,7 @@ class Regression:
     def _predicted(self, points: Points, size: int) -> Array:
         if not self.discrete:
             return self._model.predict(points, size)
-        own, theirs, count = self.cells(points, size)
+        own, theirs, count = cells(self.points, len(self.people), points, size)
         _, means, used = self._cell_means(own, count)
         return (
             means[theirs]
@@ -133,7 +136,7 @@ class Regression:
         self.listener(Backward(target, shares, float(shares @ residuals)))
 
     def _by_cells(self, target: Weighted, predicted: Array) -> Array:
-        own, theirs, count = self.cells(target.points, len(target.weights))
+        own, theirs, count = cells(self.points, len(self.people), target.points, len(target.weights))
         held = np.bincount(own, self.weights, count)
         representer: Array = np.bincount(theirs, target.weights, count)[own] / np.maximum(held[own], 1e-300)
         unmet = np.where(held[theirs] > 0, 0, target.weights)

@@ -78,13 +78,14 @@ class Comparison(Struct, frozen=True):
 class Lacking(Struct, frozen=True):
     """The `share` of the target that no row resembles, described as `who`.
 
-    The part that is `guessed` has no rows near it at all.
+    The part that is `guessed` has no rows near it at all. It is `mediated` if it differs from them only in a mediator.
     """
 
     who: str
     share: float
     serious: bool
     guessed: float
+    mediated: bool = False
 
 
 class Support(Struct, frozen=True):
@@ -149,9 +150,9 @@ class Estimate(Readable, Struct, frozen=True, omit_defaults=True):
     method: str = ""
     levels: tuple[Levels, ...] = ()
     partial: tuple[PartialEstimate, ...] = ()
+    """Bounds and the Wald ratio, where no formula answers the question."""
     ranged: str = ""
     """The outcome, if its bounds rest on limits that the user gives."""
-    """Bounds and the Wald ratio, where no formula answers the question."""
 
     @property
     def estimate(self) -> float | None:

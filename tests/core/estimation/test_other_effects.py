@@ -98,6 +98,54 @@ def test_so_they_do_with_curved_mechanisms(pair):
         assert_calibrated([(not found.reason and found.comparisons[place].result, truth) for found in estimates])
 
 
+def mediation(rng, size, shift, response):
+    """Rows in which X moves M by `shift` standard deviations, and their own indirect and direct effects."""
+    c, noise = rng.normal(size=(2, size))
+    x, untreated = (0.5 * c + rng.logistic(size=size) > 0) * 1.0, 0.4 * c + noise
+    m = untreated + shift * x
+    rows = {"C": c, "X": x, "M": m, "Y": response(x, m) + 0.4 * c + rng.normal(size=size)}
+    crossed = response(1, untreated).mean()
+    return rows, (response(1, untreated + shift).mean() - crossed, crossed - response(0, untreated).mean())
+
+
+RESPONSES = {
+    "interacting": lambda x, m: 0.5 * x + (0.3 + 0.4 * x) * m,
+    "saturating": lambda x, m: 0.5 * x + 1.5 * np.tanh(m / 1.5),
+}
+INDIRECT = asking(MEDIATED[0], "indirect", ("M",))
+
+
+@pytest.mark.parametrize(("shift", "size"), [(1, 200), (2, 1_000)])
+@pytest.mark.parametrize("response", RESPONSES.values(), ids=RESPONSES)
+def test_and_where_the_treatment_moves_a_continuous_mediator_far(response, shift, size):
+    rng = np.random.default_rng(0)
+    _, truths = mediation(rng, 500_000, shift, response)
+    estimates = [estimate(INDIRECT, {0: mediation(rng, size, shift, response)[0]}) for _ in range(100)]
+    for place, truth in enumerate(truths):
+        assert_calibrated([(not found.reason and found.comparisons[place].result, truth) for found in estimates])
+
+
+def test_so_far_that_the_arms_barely_meet_is_declined():
+    rows, _ = mediation(np.random.default_rng(0), 2_000, 5, RESPONSES["interacting"])
+    assert "too few values of the mediator" in estimate(INDIRECT, {0: rows}).reason
+
+
+def test_a_mediator_doesnt_excuse_people_who_are_never_treated():
+    rows, _ = mediation(np.random.default_rng(0), 3_000, 2, RESPONSES["interacting"])
+    kept = (rows["X"] == 0) | (rows["C"] < 1)
+    reason = estimate(asking(INDIRECT, "direct", ("M",)), {0: {name: own[kept] for name, own in rows.items()}}).reason
+    assert all(words in reason for words in ("rows with X = 1", "nobody with C of 1", "Collect such people"))
+
+
+def test_the_front_door_is_estimated_through_a_mediator_that_moves_far():
+    rng, results = np.random.default_rng(0), []
+    for hidden, noise, error in rng.normal(size=(100, 3, 1_000)):
+        x = hidden + rng.logistic(size=1_000) > 0
+        found = estimate(CONFOUNDED[2], {0: {"X": x, "M": 2 * x + noise, "Y": x + noise / 2 + hidden + error}})
+        results.append((not found.reason and found, 1))
+    assert_calibrated(results)
+
+
 @pytest.mark.parametrize("effect", ["treated", "untreated"])
 @pytest.mark.parametrize(
     "document",
