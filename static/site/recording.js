@@ -1,6 +1,4 @@
-/** Shows a study before Python has started: the worked one as it was drawn at build time, or the last one's diagram. */
-
-import { memo } from "static/session/store.js";
+/** Shows a study before Python has started: the worked one as it was drawn at build time, or the last as it was left. */
 
 /**
  * @typedef {import("static/session/connection.js").Dial} Dial
@@ -8,14 +6,12 @@ import { memo } from "static/session/store.js";
  * @typedef {{ start: import("static/session/protocol.js").Start, study: string, frame: object }} Recording
  */
 
-const MOST_REMEMBERED_CHARACTERS = 100_000;
-
 /**
  * Python still gets every order, so edits made meanwhile wait for it, in order.
- * @param {Recording} recording @param {Dial} dial @returns {Dial}
+ * @param {Recording} recording @param {import("static/site/last-drawing.js").LastDrawing} last
+ * @param {Dial} dial @returns {Dial}
  */
-export function withRecording(recording, dial) {
-  const last = new LastDrawing();
+export function withRecording(recording, last, dial) {
   let played = false;
   return (onText, onClosed) => {
     /** @param {string} text */
@@ -36,11 +32,12 @@ export function withRecording(recording, dial) {
 
     /** @param {import("static/generated/types.js").Open} order */
     function answerAhead({ number, study, view }) {
+      const frame = last.frameOf(study);
       if ([recording.start.study, recording.study].includes(study) && !Object.keys(view).length) {
         held = [];
         say({ receipts: [{ number, study: recording.study }], frame: recording.frame });
-      } else if (last.stored?.study === study) {
-        say({ receipts: [{ number, study }], frame: { scene: last.stored.scene } });
+      } else if (frame) {
+        say({ receipts: [{ number, study }], frame });
       }
     }
 
@@ -54,32 +51,4 @@ export function withRecording(recording, dial) {
       },
     };
   };
-}
-
-/** The diagram that was showing when the page was last left. An exercise or a slide has rules of its own. */
-class LastDrawing {
-  #memo = memo("localStorage", "drawn");
-  /** @type {{ study: string, scene: object } | null} */
-  stored = this.#memo.get();
-  /** @type {Record<string, any>} */
-  #frame = {};
-  /** @type {{ study: string, scene: object } | null | undefined} */
-  #showing;
-
-  constructor() {
-    addEventListener("pagehide", () => this.#store());
-    document.addEventListener("visibilitychange", () => this.#store());
-  }
-
-  /** @param {Update} update */
-  follow({ frame, receipts = [] }) {
-    const { scene, page } = Object.assign(this.#frame, frame);
-    const study = receipts.findLast((receipt) => receipt.study)?.study;
-    if (study) this.#showing = page?.mode === "edit" ? { study, scene } : null;
-  }
-
-  #store() {
-    if (this.#showing === undefined) return;
-    this.#memo.set(JSON.stringify(this.#showing).length < MOST_REMEMBERED_CHARACTERS ? this.#showing : null);
-  }
 }

@@ -1,6 +1,7 @@
 // The static site's entry point: the same editor, with its Python in this browser.
 import { mountEditor } from "static/editor.js";
 import { collectGarbage } from "static/site/collector.js";
+import { LastDrawing } from "static/site/last-drawing.js";
 import { PythonNotice } from "static/site/notice.js";
 import { pythonDial } from "static/site/python.js";
 import { withRecording } from "static/site/recording.js";
@@ -15,10 +16,8 @@ export function render({ model, el }) {
     notice.show(state, cause);
     if (state === "ready") for (const chore of [keepForOffline, collectGarbage]) setTimeout(chore, CHORES_AFTER_MS);
   });
-  const editor = mountEditor(
-    { font_urls: model.font_urls, dial: withRecording(JSON.parse(model.recording), python) },
-    el,
-  );
+  const dial = withRecording(JSON.parse(model.recording), new LastDrawing(model.python.first), python);
+  const editor = mountEditor({ font_urls: model.font_urls, dial }, el);
   editor.root.append(notice.element);
 }
 

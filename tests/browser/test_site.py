@@ -12,8 +12,16 @@ from playwright.sync_api import expect
 
 from benchmarks.classroom import hard_study
 from causal_core import estimate
-from tests.support.browser import PATIENCE_MS, chromium_path, fragment, saved_study, visit, wait_until_drawn
-from tests.support.editing import CONFOUNDED, condition_on, expect_conditioned
+from tests.support.browser import (
+    PATIENCE_MS,
+    chromium_path,
+    fragment,
+    saved_study,
+    stored_entries,
+    visit,
+    wait_until_drawn,
+)
+from tests.support.editing import CONFOUNDED, condition_on, expect_conditioned, title
 from tests.support.server import Server, wait_until
 from tests.support.shell import expect_verdict, press
 from tests.support.simulated import CurvedWorld
@@ -54,6 +62,25 @@ def test_the_worked_study_and_then_the_last_show_before_python_and_no_gesture_is
     expect(page.locator('[data-python="starting"]')).to_be_visible()
     held[1].continue_()
     assert "Diet" not in saved_study(page)["conditioned"]
+
+
+def test_each_tab_shows_its_own_study_after_a_reload_and_takes_gestures_for_it(new_context, host):
+    context, held = new_context(service_workers="block"), []
+    page = visit(context.new_page(), host.url, CONFOUNDED)
+    place = page.locator('[data-node="Z"]').bounding_box()
+    other = visit(context.new_page(), host.url, {**CONFOUNDED, "title": "Other", "nodes": ["W", "X", "Y", "Z"]})
+    page.route("**/*.wasm", lambda route: held.append(route))
+    page.reload()
+    other.goto("about:blank")  # Its drawing is now the browser's latest.
+    page.reload()
+    expect(title(page)).to_have_value("Confounded")
+    expect(page.locator("[data-node]")).to_have_count(3)
+    assert page.locator('[data-node="Z"]').bounding_box() == pytest.approx(place, abs=2)
+    condition_on(page, "Z")
+    expect(page.locator("[data-verdict]")).to_have_count(0)
+    held[-1].continue_()
+    assert saved_study(page)["conditioned"] == ["Z"]
+    assert sum('"conditioned"' in entry["study"] for entry in stored_entries(page)) == 1
 
 
 def test_it_installs_as_an_app_which_opens_offline_with_the_last_study(browser, host, tmp_path):
