@@ -15,9 +15,10 @@ from causal_core.words import few
 
 
 def broken_choice(subject: Subject) -> Iterator[Remark]:
-    document, answer, vocabulary = subject.document, subject.answer, subject.document.vocabulary
+    document, answer = subject.document, subject.answer
     if document.choice is None or answer is None or (preferred := preference(document)) is None:
         return
+    vocabulary = document.vocabulary
     if (fault := subject.compute(_fault, subject.study, preferred, document.dataset_names, vocabulary)) is None:
         return
     chosen = (
