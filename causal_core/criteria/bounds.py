@@ -11,6 +11,9 @@ The methods differ only in the groups:
 With W for what the question holds fixed, D for the variables that the dataset sets or is stratified by, S for its
 S-nodes, Z for the groups and A for what they are taken within, these must hold once the arrows out of X and into the
 randomised variables are cut: (1) Y ⊥ S, D | W and (2) Y ⊥ Z, D | A, W, S. None of W, D, S and A may be affected by X.
+
+An effect on the treated takes the same methods, and the first condition must hold for X as well as Y. A natural effect
+has Fréchet's bounds, whose groups are the levels of the treatment. Both conditions must then hold for the mediators.
 """
 
 from __future__ import annotations
@@ -27,11 +30,11 @@ from causal_core.diagram import Names
 from causal_core.readable import Readable
 from causal_core.separation.cuts import Cuts
 from causal_core.separation.independence import Independence
-from causal_core.study import Study
+from causal_core.study import COUNTERFACTUAL, Study
 from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import few, listed
 
-Method: TypeAlias = Literal["Best and worst cases", "Balke and Pearl’s bounds", "Manski’s bounds"]
+Method: TypeAlias = Literal["Best and worst cases", "Balke and Pearl’s bounds", "Manski’s bounds", "Fréchet’s bounds"]
 
 _MOST_INSTRUMENTS = 20
 
@@ -40,6 +43,7 @@ class Bounds(Readable, Struct, frozen=True):
     """A range for the `query` from `dataset`, which compares the `groups` within the levels of `within`.
 
     It is `sharp` if it is known that every value in it is taken by some model of the diagram with the same data.
+    Balke and Pearl's need a treatment and an outcome of two levels each for that, which no diagram says.
     """
 
     method: Method
@@ -61,6 +65,17 @@ class Bounds(Readable, Struct, frozen=True):
                     f"The people at each level of {self.groups[0]} are alike{within}, but differ in {treatment}. So "
                     "each level shows a part of what another hides, and only the rest is left open."
                 )
+            case "Fréchet’s bounds":
+                return (
+                    f"Where {treatment} would leave {listed(self.query.mediators)} unchanged, its whole effect is "
+                    f"direct. The two arms show how many such people there must be{within}. For the rest, assume the "
+                    "worst, and then the best."
+                )
+            case _ if self.query.among_treated:
+                return (
+                    f"The {self.query.effect} are seen only at their own level of {treatment}. At the other, assume "
+                    "the worst for them, and then the best."
+                )
             case _:
                 return (
                     f"Each person is seen at one level of {treatment}. At any other, assume the worst, then the best."
@@ -68,8 +83,11 @@ class Bounds(Readable, Struct, frozen=True):
 
     @property
     def standing(self) -> str:
+        sharp = "sharp: the diagram and the data allow every value between them."
+        if self.sharp and self.method == "Balke and Pearl’s bounds":
+            return f"If {self.query.do[0]} and {self.query.outcomes[0]} each have two levels, they are {sharp}"
         if self.sharp:
-            return "They are sharp: the diagram and the data allow every value between them."
+            return f"They are {sharp}"
         return "They hold in every model of the diagram. Narrower ones may exist."
 
     def labelled(self, vocabulary: Vocabulary) -> Bounds:
@@ -137,7 +155,7 @@ def wald_ratio(study: Study) -> Wald | None:
 
 def _ratio_among(study: Study, found: tuple[Bounds, ...]) -> Wald | None:
     for one in found:
-        query, data = study.query, study.data[one.dataset]
+        query, data = study.query.total, study.data[one.dataset]
         if one.method == "Balke and Pearl’s bounds" and not data.recording(query.variables):
             held = (*one.within, *query.given, *data.selected)
             direct = Independence(one.groups, query.do, held, data.do, one.groups).holds(study.diagram)
@@ -157,32 +175,50 @@ def partial_answers(study: Study) -> tuple[Bounds | Wald, ...]:
 def why_unbounded(study: Study, vocabulary: Vocabulary = PLAIN) -> str:
     """Why `bounds` gives none, in a sentence."""
     query, said = study.query, study.query.with_names(vocabulary.labelled)
-    if query.extensions:
-        return "Bounds are worked out for the total and the controlled direct effect only. Ask for one of those."
     if query.outcomes[1:]:
         return "Bounds are worked out for one outcome at a time. Ask about each by itself."
-    holders = [data for data in study.datasets.values() if {*query.variables} <= {*data.covered}]
+    holders = [data for data in study.datasets.values() if {*_needed(query)} <= {*data.covered}]
     if not holders:
         together = " together" if query.variables[1:] else ""
-        return f"Bounds come from one dataset, and none records {listed(said.variables)}{together}."
+        return f"Bounds come from one dataset, and none records {listed(_needed(said))}{together}."
     if all(data.recording(query.given) for data in holders):
         return f"Bounds need {few(said.given)} for everyone, and each dataset that would serve has gaps there."
     if _affected(study, None, (*query.given, *query.selected)):
         return "Bounds compare the same people at each level, and the treatment affects which people are asked about."
+    if query.mediators and [*_usable(study)]:
+        return (
+            f"Bounds on a natural effect need {listed(said.do)} recorded for everyone, and either randomised or "
+            f"unconfounded with {listed((*said.mediators, *said.outcomes))} within levels of what is recorded."
+        )
+    if query.among_treated and [*_usable(study.total)]:
+        return (
+            f"Bounds on the {query.effect} need a dataset that records {listed(said.do)} for everyone, in people who "
+            "came by it as those asked about do."
+        )
     return (
         f"Bounds need a dataset whose people would respond as those asked about do. In each that has "
-        f"{listed(said.variables)}, who is there, or how it was run, may be related to {said.outcomes[0]} or be "
-        "affected by the treatment."
+        f"{listed(_needed(said))}, who is there, or how it was run, may be related to "
+        f"{listed(_responses(said), 'or')} or be affected by the treatment."
     )
+
+
+def _needed(query: Query) -> Names:
+    return (*query.variables, *query.mediators)
+
+
+def _responses(query: Query) -> Names:
+    return (*query.outcomes, *query.mediators)
 
 
 def _usable(study: Study) -> Iterator[int]:
     """The datasets that show the question's variables, and meet the first condition."""
     query, diagram = study.query, study.diagram
-    if len(query.outcomes) != 1 or not study.within("missing"):
+    if len(query.outcomes) != 1 or not study.within("missing", *COUNTERFACTUAL):
         return
+    alike = (*_responses(query), *(query.do if query.among_treated else ()))
     for index, data in study.datasets.items():
-        shown = {*query.variables} <= {*data.covered} and query.outcomes[0] in data.measured
+        shown = {*query.variables} <= {*data.covered} and {*alike} <= {*data.measured}
+        shown = shown and not (query.among_treated and data.recording(query.do))
         if not shown or data.recording(query.given) or not {*query.selected} <= {*data.selected}:
             continue
         held, designed = (*query.given, *query.selected), _designed(study, data)
@@ -191,16 +227,17 @@ def _usable(study: Study) -> Iterator[int]:
         settled = not _affected(study, data, held) and not _affected(
             study, None, (*designed - {*query.do}, *data.selected)
         )
-        if settled and (not origins or Independence(query.outcomes, origins, held, data.do, query.do).holds(diagram)):
+        if settled and (not origins or Independence(alike, origins, held, data.do, query.do).holds(diagram)):
             yield index
 
 
 def _bounds_from(study: Study, index: int) -> Iterator[Bounds]:
     query, data = study.query, study.data[index]
     (outcome,) = query.outcomes
-    if outcome in data.missing and not data.recording(query.do) and (within := _back_door(study, data)) is not None:
-        yield Bounds("Best and worst cases", query, index, query.do, within)
-    if not query.do or {*query.do} <= _designed(study, data):
+    by_arm = (query.mediators or outcome in data.missing) and not data.recording(query.do)
+    if by_arm and (within := _back_door(study, data)) is not None:
+        yield Bounds("Fréchet’s bounds" if query.mediators else "Best and worst cases", query, index, query.do, within)
+    if query.mediators or not query.do or {*query.do} <= _designed(study, data):
         return
     for name, given in _instruments(study, data):
         if _are_alike(study, data, (name,), given):
@@ -215,7 +252,7 @@ def _back_door(study: Study, data: Dataset) -> Names | None:
     treatments, held = whole.set_of(query.do), whole.set_of((*query.given, *data.selected))
     free = whole.set_of(_whole_columns(study, data)) & ~whole.descendants(whole.set_of((*query.do, *data.do))) & ~held
     graph = whole.cut(into=whole.set_of(data.do), out_of=treatments)
-    cut = next(Cuts.separating(graph, whole.set_of(query.outcomes), treatments, held, free).minimal(), None)
+    cut = next(Cuts.separating(graph, whole.set_of(_responses(query)), treatments, held, free).minimal(), None)
     return None if cut is None or not _are_alike(study, data, query.do, whole.names_of(cut)) else whole.names_of(cut)
 
 
@@ -223,7 +260,7 @@ def _instruments(study: Study, data: Dataset) -> Iterator[tuple[str, Names]]:
     query = study.query
     columns = (*_whole_columns(study, data), *query.do, *query.outcomes)
     plain = Dataset(tuple(name for name in data.measured if name in columns), data.do, data.given, data.selected)
-    for found in islice(usable_instruments(Study(study.diagram, (plain,), query)), _MOST_INSTRUMENTS):
+    for found in islice(usable_instruments(Study(study.diagram, (plain,), query.total)), _MOST_INSTRUMENTS):
         yield found.name, tuple(name for name in found.given if name not in (*query.given, *data.do))
 
 
@@ -231,12 +268,12 @@ def _are_alike(study: Study, data: Dataset, groups: Names, within: Names) -> boo
     """The second condition."""
     query = study.query
     apart = tuple(sorted({*groups, *_designed(study, data)} - {*within}))
-    claim = Independence(query.outcomes, apart, (*within, *query.given, *data.selected), data.do, query.do)
+    claim = Independence(_responses(query), apart, (*within, *query.given, *data.selected), data.do, query.do)
     return not _affected(study, data, within) and claim.holds(study.diagram)
 
 
 def _whole_columns(study: Study, data: Dataset) -> Names:
-    return tuple(name for name in data.covered if name not in data.missing and name not in study.query.outcomes)
+    return tuple(name for name in data.covered if name not in data.missing and name not in _responses(study.query))
 
 
 def _designed(study: Study, data: Dataset) -> set[str]:
@@ -253,9 +290,9 @@ def _is_sharp(study: Study, found: Bounds) -> bool:
     """Only where nothing else is seen, and the diagram rules out no way of responding among what is."""
     query, data = study.query, study.data[found.dataset]
     (outcome,) = query.outcomes
-    seen, recording = {outcome, *query.do, *found.groups}, data.recording()
+    seen, recording = {*_responses(query), *query.do, *found.groups}, data.recording()
     alone = len(study.datasets) == 1 and {*data.covered} == seen and not (data.selected or data.population)
-    if not alone or len(query.do) > 1 or query.given:
+    if not alone or query.do[1:] or query.mediators[1:] or query.given:
         return False
     whole = study.diagram.graph
     graph = whole.cut(into=whole.set_of(data.do)).projected(whole.set_of((*seen, *recording)))
@@ -265,5 +302,6 @@ def _is_sharp(study: Study, found: Bounds) -> bool:
 
     if found.method == "Best and worst cases":
         return points(query.do, (outcome,)) and points((*query.do, outcome), recording)
-    confounded = bool(graph.spouses[graph.index[outcome]] & graph.set_of(query.do))
-    return not recording and confounded and points(query.do, (outcome,)) and points(found.groups, query.do)
+    cause = query.mediators or query.do
+    confounded = bool(graph.spouses[graph.index[outcome]] & graph.set_of(cause))
+    return not recording and confounded and points((*query.do, *cause), (outcome,)) and points(found.groups, cause)

@@ -23,6 +23,7 @@ from causal_core.limits import Budget
 from causal_core.models.estimators import covering
 from causal_core.rows.samples import Files
 from causal_core.study import Study
+from causal_core.vocabulary import Vocabulary
 from causal_core.words import few, listed
 
 _OTHER_FORMULAS = 2
@@ -41,7 +42,8 @@ def alternatives(
         before = codings.get(levels.name, Coding())
         codings[levels.name] = structs.replace(before, level=levels.level, reference=levels.reference)
     files = replace(files, codings=codings)
-    for alternative, asked, formula in _analyses(with_rows_only(study, files), conditioned, dataset_names, chosen):
+    analyses = _analyses(with_rows_only(study, files), conditioned, dataset_names, chosen, files.vocabulary)
+    for alternative, asked, formula in analyses:
         try:
             found = estimate_formula(asked, formula, files, dataset_names)
         except StudyError as error:
@@ -56,7 +58,7 @@ def alternatives(
 
 
 def _analyses(
-    study: Study, conditioned: Names, names: Names, usual: bool
+    study: Study, conditioned: Names, names: Names, usual: bool, vocabulary: Vocabulary
 ) -> Iterator[tuple[Alternative, Study, Formula]]:
     query = study.query
     plain = study.total
@@ -67,7 +69,7 @@ def _analyses(
         over = tuple(name for name in conditioned if name in study.data[index].measured and name not in query.variables)
         if over:
             formula = _valid_formula(plain, over, index)
-            words = f"Adjusts for {few(over)}, which you conditioned on."
+            words = f"Adjusts for {few(vocabulary.labelled(over))}, which you conditioned on."
             valid = plain == study and formula is not None
             yield Alternative("adjusted", words, valid), plain, formula or within_strata(plain, index, over)
     first = [solve(study, _SEARCH, counterexample="never", steps=False)] if usual else []
@@ -75,7 +77,9 @@ def _analyses(
         if answer.formula is None:
             continue
         read = [name for term in terms(answer.formula) for name in (*term.outcomes, *term.given)]
-        others = [name for name in read if name in study.diagram.observed and name not in query.variables]
+        others = [
+            vocabulary.label(name) for name in read if name in study.diagram.observed and name not in query.variables
+        ]
         sources = listed(dict.fromkeys(names[term.data or 0] for term in terms(answer.formula)))
         words = f"{answer.method}, from {sources}{f', with {few(others)}' if others else ''}."
         yield Alternative("route", words, True), study, answer.formula

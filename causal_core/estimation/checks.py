@@ -108,7 +108,7 @@ def _independences(study: Study, samples: CodedSamples, index: int, names: Names
         notes.append(f"Only the first {MOST_CLAIMS} implications were tested in {names[index]}.")
     for claim in claims[:MOST_CLAIMS]:
         given = tuple(name for name in claim.given if name not in diagram.indicators)
-        words = describe_independence(Independence(claim.left, claim.right, given), diagram)
+        words = describe_independence(Independence(claim.left, claim.right, given), diagram, samples.vocabulary)
         needed = (*claim.left, *claim.right, *given, *(v for v, r in dataset.missing.items() if r in claim.given))
 
         def test(claim: Independence = claim, given: Names = given, needed: Names = needed) -> float | None:
@@ -125,8 +125,9 @@ def _agreements(study: Study, samples: CodedSamples, pair: tuple[int, int], name
     )
     for name, given in agreements(study.diagram, one, other):
         if all(needed in side.codes for side in sides for needed in (name, *given)):
-            within = f", given {listed(given)}" if given else ""
-            words = f"{name} is distributed alike in {names[pair[0]]} and {names[pair[1]]}{within}."
+            within = f", given {listed(samples.vocabulary.labelled(given))}" if given else ""
+            called = samples.vocabulary.label(name)
+            words = f"{called} is distributed alike in {names[pair[0]]} and {names[pair[1]]}{within}."
             yield Finding(words, (name,), given, pair), partial(_compared, samples, sides, name, given)
 
 

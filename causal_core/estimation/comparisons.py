@@ -18,6 +18,7 @@ from causal_core.rows.samples import CodedSamples
 from causal_core.rows.scales import Scale
 from causal_core.rows.table import ABSENT, RowsError
 from causal_core.tables import Array
+from causal_core.vocabulary import Vocabulary
 from causal_core.words import counted, listed
 
 _MOST_SUBGROUPS = 24
@@ -45,21 +46,23 @@ def measures(query: Query, samples: CodedSamples, codings: Mapping[str, Coding])
     """A number's mean, or else the risk of the chosen level, or of each level."""
     for name in query.outcomes:
         scale, coding = samples.scales[name], codings.get(name, Coding())
+        called = samples.vocabulary.label(name)
         if scale.continuous or (len(scale) > 2 and scale.numeric and coding.kind is None and coding.level is None):
-            yield f"Mean of {name}", Outcome(Var(name), None)
+            yield f"Mean of {called}", Outcome(Var(name), None)
             continue
         if len(scale) == 1:
-            raise NoEstimateError(f"Everybody has {name} = {scale.label(0)}, so there is nothing to estimate.")
+            raise NoEstimateError(f"Everybody has {called} = {scale.label(0)}, so there is nothing to estimate.")
         every = [1] if len(scale) == 2 else _rare_last(scale, samples, reversed(range(len(scale))))
         for event in every if coding.level is None else [scale.code(coding.level)]:
-            yield f"Risk of {name} = {scale.label(event)}", Outcome(Var(name), event)
+            yield f"Risk of {called} = {scale.label(event)}", Outcome(Var(name), event)
 
 
 def compared_levels(scale: Scale, samples: CodedSamples, coding: Coding) -> tuple[int, int]:
     """The level and its reference. By default 1 and 0, or the second level and the first, or the outer quartiles."""
     if len(scale) == 1:
         raise NoEstimateError(
-            f"Everybody has {scale.name} = {scale.label(0)}, so there is nobody to compare them with."
+            f"Everybody has {samples.vocabulary.label(scale.name)} = {scale.label(0)}, so there is nobody to compare "
+            "them with."
         )
     if scale.numeric and {0, 1} <= set(scale.values[:100]) and not scale.continuous:
         usual = [int(code) for code in np.searchsorted(scale.values, [1, 0])]
@@ -88,11 +91,12 @@ def chosen_levels(query: Query, samples: CodedSamples, codings: Mapping[str, Cod
             yield Levels(name, options, usual if coding.level is None else options[scale.code(coding.level)])
 
 
-def other_levels(levels: Iterable[Levels]) -> Iterator[str]:
+def other_levels(levels: Iterable[Levels], vocabulary: Vocabulary) -> Iterator[str]:
     """A misspelt arm is a level of its own, so the user is told of any that isn't compared."""
     for chosen in levels:
         if chosen.reference is not None and (others := len(chosen.options) - 2) > 0:
-            yield f"{chosen.name} has {counted(others, 'more level')}, whose people are in neither arm."
+            called = vocabulary.label(chosen.name)
+            yield f"{called} has {counted(others, 'more level')}, whose people are in neither arm."
 
 
 def contrasts(query: Query, samples: CodedSamples, codings: Mapping[str, Coding]) -> list[Contrast]:
@@ -102,7 +106,7 @@ def contrasts(query: Query, samples: CodedSamples, codings: Mapping[str, Coding]
     """
     if not query.do:
         return [Contrast("", (LevelSetting("", {}),))]
-    codes, labels = {}, {}
+    codes, labels, called = {}, {}, samples.vocabulary.label
     for name in query.do:
         coding = codings.get(name, Coding())
         labels[name] = coding.reference or "0", coding.level or "1"
@@ -112,12 +116,14 @@ def contrasts(query: Query, samples: CodedSamples, codings: Mapping[str, Coding]
             labels[name] = samples.scales[name].label(reference), samples.scales[name].label(level)
 
     def arm(sides: Mapping[str, int]) -> LevelSetting:
-        own, other = (", ".join(f"{n} = {labels[n][sides[key(n)]]}" for n in query.do) for key in (str, starred))
+        own, other = (
+            ", ".join(f"{called(n)} = {labels[n][sides[key(n)]]}" for n in query.do) for key in (str, starred)
+        )
         if query.extensions:
             own += (
                 f", among those with {other}"
                 if query.among_treated
-                else f", with {listed(query.mediators)} as under {other}"
+                else f", with {listed(map(called, query.mediators))} as under {other}"
             )
         pairs = (
             (Var(n, copy), codes[n][sides[key]]) for n in codes for copy, key in ((ASKED, n), (BASELINE, starred(n)))
@@ -140,7 +146,8 @@ def subgroups(query: Query, samples: CodedSamples) -> list[LevelSetting]:
         raise NoEstimateError(f"The question has more than {_MOST_SUBGROUPS} subgroups. Ask about fewer at a time.")
     return [
         LevelSetting(
-            ", ".join(f"{s.name} = {s.label(code)}" for s, code in chosen), {Var(s.name): c for s, c in chosen}
+            ", ".join(f"{samples.vocabulary.label(s.name)} = {s.label(code)}" for s, code in chosen),
+            {Var(s.name): c for s, c in chosen},
         )
         for chosen in product(*choices)
     ]

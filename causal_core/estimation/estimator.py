@@ -74,7 +74,7 @@ def estimate_from_samples(
         notes.append("The diagram alone says that there is no effect, so the rows weren’t asked.")
     people = tuple((index, sample.people) for index, sample in sorted(samples.by_dataset.items()))
     models, levels = tuple(fitted.fitter.models), tuple(chosen_levels(study.query, samples, codings))
-    notes += other_levels(levels)
+    notes += other_levels(levels, samples.vocabulary)
     return Estimate(tuple(comparisons), reason, support, models, people, tuple(dict.fromkeys(notes)), levels=levels)
 
 

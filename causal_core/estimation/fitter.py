@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -152,7 +153,8 @@ class Fitter:
         self, frame: Frame, strata: Strata, names: Names, seen: Weighted, target: Weighted, weighting: Weighting | None
     ) -> Lacking | None:
         scales = [*map(self._scale, names)]
-        lacking = find_lacking(seen, scales, target, weighting)
+        labelled = [replace(scale, name=self.samples.vocabulary.label(scale.name)) for scale in scales]
+        lacking = find_lacking(seen, labelled, target, weighting)
         kept = [at for at, scale in enumerate(scales) if not (scale.continuous and scale.name in self._mediators)]
         if lacking is None or len(kept) == len(names):
             return lacking
@@ -224,4 +226,5 @@ class Fitter:
         return self._features[name]
 
     def _words(self, strata: Strata) -> str:
-        return listed(f"{name} = {self._scale(name).label(level)}" for name, level in reversed(strata))
+        called = self.samples.vocabulary.label
+        return listed(f"{called(name)} = {self._scale(name).label(level)}" for name, level in reversed(strata))

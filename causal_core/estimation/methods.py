@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from causal_core.diagram import Names
 from causal_core.estimation import sensitivity
 from causal_core.estimation.results import Estimate, FittedModel, Support
+from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import listed
 
 
@@ -29,13 +30,13 @@ def support_words(support: Support, dataset_names: Names) -> str:
     )
 
 
-def methods_paragraph(estimate: Estimate, dataset_names: Names) -> str:
+def methods_paragraph(estimate: Estimate, dataset_names: Names, vocabulary: Vocabulary = PLAIN) -> str:
     """The data, the models and the intervals, for a paper."""
     sizes = listed(
         f"{dataset_names[index]} ({'known shares' if people is None else f'n = {people:,}'})"
         for index, people in estimate.people
     )
-    models = [*dict.fromkeys(_model_words(model, dataset_names) for model in reversed(estimate.models))]
+    models = [*dict.fromkeys(_model_words(model, dataset_names, vocabulary) for model in reversed(estimate.models))]
     sentences = [f"The formula was estimated from {sizes} by iterated conditional expectations: {'; '.join(models)}."]
     fitted = [model for model in estimate.models if model.form != "cells" and model.on]
     if any(model.curved or len(model.on) > 1 for model in fitted):
@@ -66,12 +67,12 @@ def result_sentence(estimate: Estimate) -> str:
     return " ".join(words())
 
 
-def _model_words(model: FittedModel, dataset_names: Names) -> str:
-    source, on = dataset_names[model.dataset], listed(model.on)
+def _model_words(model: FittedModel, dataset_names: Names, vocabulary: Vocabulary) -> str:
+    source, on = dataset_names[model.dataset], listed(vocabulary.labelled(model.on))
     if not model.of:
         return f"a logistic model of which dataset a row is from, given {on}"
-    within = f", within levels of {listed(model.within)}" if model.within else ""
-    of = listed(model.of)
+    within = f", within levels of {listed(vocabulary.labelled(model.within))}" if model.within else ""
+    of = listed(vocabulary.labelled(model.of))
     if not model.on:
         return f"the {'shares of' if model.chance else 'mean over'} {of} in {source}{within}"
     if model.form == "cells":

@@ -25,7 +25,7 @@ def strata_table(study: Study, files: Files, main: Estimate) -> Strata | None:
     simple = len(query.variables) == len(main.levels) == 2 and query.do and not query.extensions
     if not simple or len(main.models) != 2 or study.data[index].missing or any(model.curved for model in main.models):
         return None
-    scales, samples = take_samples(study, files, {index: (*query.variables, *covariates)})
+    scales, samples, vocabulary = take_samples(study, files, {index: (*query.variables, *covariates)})
     sample, (treatment, outcome) = samples[index], main.levels
     if prod(len(scales[name]) for name in covariates) > _MOST_STRATA or not (outcome.level and treatment.reference):
         return None
@@ -43,6 +43,6 @@ def strata_table(study: Study, files: Files, main: Estimate) -> Strata | None:
     for codes in product(*(range(len(scales[name])) for name in covariates)):
         stratum = dict(zip(covariates, codes, strict=True))
         inside = np.logical_and.reduce([sample.codes[name] == code for name, code in stratum.items()])
-        label = ", ".join(f"{name} = {scales[name].label(code)}" for name, code in stratum.items())
+        label = ", ".join(f"{vocabulary.label(name)} = {scales[name].label(code)}" for name, code in stratum.items())
         lines.append((label, cell(inside & arms[0]), cell(inside & arms[1])))
     return Strata((*lines, ("Everybody", cell(arms[0]), cell(arms[1]))))

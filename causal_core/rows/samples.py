@@ -14,6 +14,7 @@ from causal_core.rows.matching import Weights, matched_columns, require_column, 
 from causal_core.rows.scales import Scale, code_variable
 from causal_core.rows.table import Codes, Column, Flags, Rows, RowsError
 from causal_core.study import Study
+from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import counted
 
 
@@ -46,15 +47,17 @@ class Sample:
 class CodedSamples(NamedTuple):
     scales: Mapping[str, Scale]
     by_dataset: Mapping[int, Sample]
+    vocabulary: Vocabulary = PLAIN
 
 
 @dataclass(frozen=True)
 class Files:
-    """Tables and their matchings by their dataset's position, and the variables' codings."""
+    """Tables and their matchings by their dataset's position, the variables' codings, and what results call them."""
 
     rows: Mapping[int, Rows]
     matchings: Mapping[int, Matching] = field(default_factory=dict)
     codings: Mapping[str, Coding] = field(default_factory=dict)
+    vocabulary: Vocabulary = PLAIN
 
 
 def take_samples(study: Study, files: Files, needs: Mapping[int, Collection[str]]) -> CodedSamples:
@@ -77,7 +80,7 @@ def take_samples(study: Study, files: Files, needs: Mapping[int, Collection[str]
         notes = tuple(f"{table.rows.name}: {note}" for note in table.rows.notes)
         sample = Sample(table.rows.name, codes[index], weights_of(table.rows, table.matching), notes)
         samples[index] = condensed(sample, scales)
-    return CodedSamples(scales, samples)
+    return CodedSamples(scales, samples, files.vocabulary)
 
 
 def condensed(sample: Sample, scales: Mapping[str, Scale]) -> Sample:

@@ -7,6 +7,7 @@ import htpy as h
 import numpy as np
 import pandas as pd
 import pytest
+from markupsafe import Markup
 
 from causal_canvas.attachments import Attachment, names_files
 from causal_canvas.edits.files import MatchColumn, NoteColumns, SetKind, SetLevels, SetOutcomeLimit, SetWeights, UseFile
@@ -21,7 +22,7 @@ from causal_canvas.requests.opening import OpenTable
 from causal_canvas.views import estimate
 from causal_canvas.views.context import Context
 from causal_canvas.views.estimate import columns
-from causal_core import Document, export, from_json, to_json
+from causal_core import Document, export, from_json, solve, to_json
 from causal_core.annotations import Choice, Coding
 from tests.support.analyses import AtOnce
 from tests.support.simulated import CurvedWorld
@@ -176,3 +177,26 @@ def test_the_report_has_the_bounds_and_quotes_no_cell():
     table = table.assign(Y=[*table.Y[1:], "ask Ann Lee"])
     assert "Ann Lee" in shown(bow, table)
     assert "Ann Lee" not in shown(bow, table, reported.render)
+
+
+@pytest.mark.parametrize(
+    ("links", "question"),
+    [
+        ("col_i->col_x->col_y col_x<->col_y", {}),
+        ("col_i->col_x->col_y col_i->col_y col_m", {}),
+        ("col_x->col_m->col_y col_x->col_y col_i->col_y", {"mediators": ["col_m"], "given": ["col_i"]}),
+    ],
+    ids=["bounds", "strata and a failed test", "mediation"],
+)
+def test_results_call_variables_by_their_labels(links, question):
+    rng = np.random.default_rng(0)
+    i, x, y = rng.random((3, 1_000)) < 0.3
+    table = pd.DataFrame({"col_i": i, "col_x": x | i & y, "col_y": y}).astype(int)
+    table["col_x"] ^= rng.random(1_000) < np.where(i, 0.7, 0.1)
+    table["col_m"] = 2 * table["col_x"] + rng.normal(size=1_000)
+    document = sketch(links, query={"outcomes": ["col_y"], "do": ["col_x"]} | question)
+    document = document.with_nodes({name: {"label": f"Label {name[-1]}"} for name in document.diagram.nodes})
+    for view in (estimate.render, reported.render):
+        text = Markup(shown(document, table, view)).striptags()
+        assert "Risk of Label y" in text.replace("risk", "Risk")
+        assert "col_" not in text.replace(solve(document).reason, "")

@@ -10,6 +10,7 @@ from causal_canvas.cli import main
 from causal_canvas.examples import example, example_text
 from causal_canvas.views.frame import render
 from tests.support.analyses import AtOnce
+from tests.support.studies import sketch
 
 
 def page(document, tab, **view):
@@ -75,3 +76,22 @@ def test_split_and_renamed_nodes_keep_clear_of_their_neighbours():
     gaps = [right["x"] - left["x"] - (left["width"] + right["width"]) / 2 for left, right in pairwise(row)]
     assert [gap > 30 for gap in gaps] == [False, True, True, False, True]
     assert min(gaps) > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "effect", "method"),
+    [("hidden-confounder", "treated", "Manski’s bounds"), ("recanting-witness", "indirect", "Fréchet’s bounds")],
+)
+def test_other_kinds_of_effect_are_bounded_too(name, effect, method):
+    document = example(name)
+    document = replace(document, query=document.query.asking_for(effect, document.query.mediators))
+    for tab, region in (("paths", "verdict"), ("why", "tabs"), ("numbers", "tabs")):
+        assert f'data-partial="{method}"' in page(document, tab)[region]
+
+
+def test_a_natural_effect_without_bounds_says_so_and_one_by_subtraction_needs_none():
+    confounded = sketch("X->M->Y X->Y X<->Y", query={"outcomes": ["Y"], "do": ["X"], "mediators": ["M"]})
+    assert "No bounds are given." in page(confounded, "paths")["verdict"]
+    data = [{"measured": ["X", "Y"]}, {"measured": ["Y"], "do": ["X"]}]
+    subtracted = sketch("X->Y X<->Y", data=data, query={"outcomes": ["Y"], "do": ["X"], "among_treated": True})
+    assert "bound" not in page(subtracted, "paths")["verdict"]

@@ -18,7 +18,7 @@ from tests.support.varied import varied_studies
 class Units:
     """Each node is a function of its parents and of its own noise. `model` is what that implies, as tables."""
 
-    def __init__(self, diagram, ternary=(), seed=0):
+    def __init__(self, diagram, ternary=(), seed=0, evenness=3):
         rng = np.random.default_rng(seed)
         self.parents = causes(diagram, hidden_causes(diagram))
         self.levels = {node: 3 if node in ternary else 2 for node in self.parents}
@@ -30,7 +30,7 @@ class Units:
             # Every level is taken for some noise, so that the tables are positive.
             outputs = np.arange(count + bool(shape)) % count
             function = rng.permuted(np.broadcast_to(outputs, (*shape, len(outputs))), axis=-1)
-            chances = rng.dirichlet(np.full(len(outputs), 3))
+            chances = rng.dirichlet(np.full(len(outputs), evenness))
             mechanisms.append(Mechanism(node, self.parents[node], chances @ np.eye(count)[function], population))
             if population is None:
                 self.functions[node] = function

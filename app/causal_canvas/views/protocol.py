@@ -47,7 +47,7 @@ def methods_of(context: Context) -> Methods:
     from causal_canvas.views.estimate.work import outcome_of  # Most studies have no file.
 
     estimate = next((item for item in outcome_of(context) if isinstance(item, Estimate)), None)
-    return with_estimate(found, estimate, context.document.dataset_names)
+    return with_estimate(found, estimate, context.document.dataset_names, context.document.vocabulary)
 
 
 def paragraph(found: Methods) -> h.Node:

@@ -13,12 +13,14 @@ from scipy.optimize import linprog
 from causal_core.criteria.bounds import bounds, wald_ratio
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Diagram
+from causal_core.formula.contrasts import arms
 from causal_core.formula.tree import Term
 from causal_core.models.bounds import exact_ranges, exact_wald
 from causal_core.models.estimators import true_effect
 from causal_core.models.model import Mechanism, Model, build_model
 from causal_core.study import Study
 from tests.support.studies import sketch
+from tests.support.units import Units
 
 MANSKI, BALKE_PEARL, WORST_CASE = "Manski’s bounds", "Balke and Pearl’s bounds", "Best and worst cases"
 LOSING_Y = {"selection": {"R": []}, "data": [{"measured": ["X", "Y"], "missing": {"Y": "R"}}]}
@@ -64,6 +66,45 @@ def test_the_best_and_worst_cases_are_the_linear_programs(seed):
     assert exact_ranges(found, model, study).result == pytest.approx(expected, abs=1e-6)
 
 
+def asking(study, effect, mediators=("M",)):
+    return replace(study, query=study.query.asking_for(effect, mediators))
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("levels", [1, 2, 3])
+@pytest.mark.parametrize(("effect", "taken"), [("treated", 1), ("untreated", 0)])
+def test_so_are_the_bounds_on_the_treated(seed, levels, effect, taken):
+    study = asking(sketch("Z->X->Y X<->Y" if levels > 1 else "X->Y X<->Y").study, effect)
+    model = extreme_model(study.diagram, seed, Z=levels, **{"X ↔ Y": 6})
+    joint = model.probability(Term(("X", "Y", *"Z" * (levels > 1)))).along(("Z", "X", "Y"))
+    assigned, types = joint.sum((1, 2)), list(product(product((0, 1), repeat=levels), RESPONSES))
+    rows = [
+        [assigned[z] * (takes[z] == x and gets[x] == y) for takes, gets in types] for z, x, y in np.ndindex(joint.shape)
+    ]
+    effects = [(gets[1] - gets[0]) * (assigned @ np.equal(takes, taken)) for takes, gets in types]
+    found = bounds(study)[0]
+    assert (found.method, found.sharp) == (BALKE_PEARL if levels > 1 else MANSKI, True)
+    given = np.array(exact_ranges(found, model, study).result) * joint[:, taken].sum()
+    assert given == pytest.approx(extremes(effects, rows, joint.ravel()), abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("levels", [2, 3])
+@pytest.mark.parametrize("effect", ["direct", "indirect"])
+def test_so_are_those_on_natural_effects(seed, levels, effect):
+    study = asking(sketch("X->M->Y X->Y M<->Y").study, effect)
+    model = extreme_model(study.diagram, seed, M=levels, **{"M ↔ Y": 3})
+    seen = model.probability(Term(("M", "Y"), given=("X",))).along(("X", "M", "Y"))
+    types = list(product(product(range(levels), repeat=2), product(RESPONSES, repeat=levels)))
+    rows = [[has[x] == m and gets[m][x] == y for has, gets in types] for x, m, y in np.ndindex(seen.shape)]
+    direct = np.array([gets[has[0]][1] - gets[has[0]][0] for has, gets in types])
+    total = np.array([gets[has[1]][1] - gets[has[0]][0] for has, gets in types])
+    (found,) = bounds(study)
+    assert (found.method, found.sharp) == ("Fréchet’s bounds", True)
+    expected = extremes(direct if effect == "direct" else total - direct, rows, seen.ravel())
+    assert exact_ranges(found, model, study).result == pytest.approx(expected, abs=1e-6)
+
+
 def random_study(rng):
     order = [*rng.sample("ABZ", 3), "Y"]
     order.insert(rng.choice([1, 2, 3, 3]), "X")
@@ -97,6 +138,29 @@ def test_every_bound_holds_in_every_model_of_the_diagram():
                 low, high = exact_ranges(found, model, study).result
                 assert low - 1e-9 <= true_effect(model, study.query) <= high + 1e-9, (found, study)
     assert len(offered) == 5
+    assert min(offered.values()) >= 5
+
+
+def test_so_does_every_bound_on_the_treated_or_through_mediators():
+    offered = Counter()
+    for seed in range(900):
+        rng = Random(seed)
+        study = random_study(rng)
+        mediators = rng.choice(["A", "Z", "AZ"])
+        if not study.query.do or {*mediators} & {*study.query.do}:
+            continue
+        study = asking(study, rng.choice(["treated", "untreated", "direct", "indirect"]), tuple(mediators))
+        if not (every := bounds(study)):
+            continue
+        # The functions give the truth despite a recanting witness, which tables don't.
+        units = Units(study.diagram, seed=seed, evenness=0.2)
+        table, ones = units.answer(study.query), dict.fromkeys(study.query.variables, 1)
+        one, other = (float(table.at(ones | arm).values) for arm in arms(study.query))
+        for found in every:
+            offered[found.method] += 1
+            low, high = exact_ranges(found, units.model, study).result
+            assert low - 1e-9 <= one - other <= high + 1e-9, (found, study)
+    assert len(offered) == 4
     assert min(offered.values()) >= 5
 
 

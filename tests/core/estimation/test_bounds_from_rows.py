@@ -8,6 +8,8 @@ from causal_core.api.estimates import as_files
 from causal_core.estimation.bounds import partial_estimates
 from tests.support.studies import sketch
 
+QUESTION = {"outcomes": ["Y"], "do": ["X"]}
+TREATED = QUESTION | {"among_treated": True}
 INSTRUMENT = sketch("Z->X->Y X<->Y")
 DROP_OUT = sketch("A->X->Y->R A->Y X->R", selection={"R": []}, data=[{"measured": [*"AXY"], "missing": {"Y": "R"}}])
 
@@ -124,9 +126,50 @@ def test_each_of_several_datasets_gives_its_bounds_or_is_asked_for():
         (sketch("X->Y X<->Y", data=[{"measured": ["X"]}, {"measured": ["Y"]}]), "none records Y and X together"),
         (sketch("X->Y->S X<->Y", selection={"S": []}), "may be related to Y"),
         (sketch("X->Y X<->Y W", query={"outcomes": ["Y", "W"], "do": ["X"]}), "one outcome at a time"),
-        (sketch("X->Y X<->Y", query={"outcomes": ["Y"], "do": ["X"], "among_treated": True}), "total and the"),
+        (sketch("X->Y X<->Y", data=[{"measured": ["Y"], "do": ["X"]}], query=TREATED), "came by it as those asked"),
+        (sketch("X->W->Y X<->Y X->Y", query=QUESTION | {"mediators": ["W"]}), "unconfounded with W and Y"),
     ],
 )
 def test_where_there_are_no_bounds_a_sentence_says_why(document, reason):
     found = estimate(document, {0: {name: [0, 1] * 10 for name in "XYW"}})
     assert (found.partial, reason in found.notes[0]) == ((), True)
+
+
+@pytest.mark.parametrize(("treatments", "outcomes"), [(2, 2), (3, 2), (2, 3)])
+def test_balke_and_pearls_bounds_are_called_sharp_only_for_two_levels(treatments, outcomes):
+    z, x, y = np.indices((2, treatments, outcomes)).reshape(3, -1)
+    found, _ = partial(INSTRUMENT, {"Z": z, "X": x, "Y": np.array([*"abc"])[y], "count": 20 + 50 * (z == x)})
+    assert ("sharp" in found["Balke and Pearl’s bounds"].account) == (treatments == outcomes)
+
+
+def test_where_only_those_offered_it_are_treated_the_bounds_on_the_treated_close_on_the_wald_ratio():
+    table = {"Z": [0, 0, 1, 1, 1, 1], "X": [0, 0, 0, 0, 1, 1], "Y": [0, 1, 0, 1, 0, 1]}
+    document = sketch("Z->X->Y X<->Y", query=TREATED)
+    found, _ = partial(document, table | {"count": [74, 11514, 34, 2385, 12, 9663]})
+    bounds, ratio = found["Balke and Pearl’s bounds"], found["The Wald ratio"]
+    assert (bounds.low, bounds.high) == pytest.approx((ratio.low, ratio.low))
+    assert bounds.outer[0] < ratio.outer[0] < ratio.outer[1] < bounds.outer[1]
+    assert ("on the treated" in bounds.title, "treated" in ratio.title) == (True, False)
+
+
+@pytest.mark.parametrize(("contrast", "expected"), [(None, (0.3, 0.7)), ("indirect", (-0.1, 0.3))])
+def test_a_trial_bounds_a_natural_effect(contrast, expected):
+    document = sketch("X->M->Y X->Y M<->Y", query=QUESTION | {"mediators": ["M"], "contrast": contrast})
+    x, m, y = np.indices((2, 2, 2)).reshape(3, -1)
+    found, _ = partial(document, {"X": x, "M": m, "Y": y, "count": [70, 20, 10, 0, 20, 60, 0, 20]})
+    # The risks are 0.2 and 0.8. At least 0.9 + 0.6 − 1 have M = 0 in both arms and Y = 1, and 0.9 + 0.2 − 1 Y = 0.
+    bounds = found["Fréchet’s bounds"]
+    assert (bounds.low, bounds.high) == pytest.approx(expected)
+    assert bounds.outer[0] < bounds.low < bounds.high < bounds.outer[1]
+
+
+@pytest.mark.parametrize(("contrast", "taken"), [(None, 1), ("untreated", 0)])
+def test_best_and_worst_cases_on_the_treated_weight_the_strata_as_the_treated_do(contrast, taken):
+    data = [{"measured": [*"AXY"], "missing": {"Y": "R"}}]
+    document = sketch("A->X->Y->R A->Y", selection={"R": []}, data=data, query=TREATED | {"contrast": contrast})
+    counts = np.array([[[500, 200, 100], [40, 120, 40]], [[100, 80, 20], [200, 100, 300]]])
+    a, x, y = np.indices(counts.shape).reshape(3, -1)
+    found, _ = partial(document, {"A": a, "X": x, "Y": np.where(y == 2, np.nan, y), "count": counts.ravel()})
+    shares, strata = counts / counts.sum(2, keepdims=True), counts[:, taken].sum(1) / counts[:, taken].sum()
+    expected = strata @ (shares[:, 1, 1] + shares[:, 0, 0] - 1), strata @ (1 - shares[:, 1, 0] - shares[:, 0, 1])
+    assert (found["Best and worst cases"].low, found["Best and worst cases"].high) == pytest.approx(expected)

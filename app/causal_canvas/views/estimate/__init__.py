@@ -40,7 +40,7 @@ def render(context: Context) -> h.Node:
         isinstance(main, Trouble) and _trouble(context, main),
         isinstance(main, Estimate) and _estimate(context, main, so_far.value, tested),
         main is not None and _status(context, so_far),
-        tested is not None and checks.render(tested, pinned=bool(document.diagram.links)),
+        tested is not None and checks.render(tested, document.vocabulary, pinned=bool(document.diagram.links)),
         isinstance(main, Estimate) and [sizes.from_pilot(context, main), result.methods(context, main)],
     ]
 
@@ -50,7 +50,7 @@ def _estimate(context: Context, main: Estimate, so_far: tuple[News, ...], tested
         result.render(main, contradicted=bool(tested and tested.failed and not tested.formula_stands)),
         partial.render(main, context.document),
         not main.people and _lacking(context),
-        result.levels(main, context.study.query.held),
+        result.levels(main, context.study.query.held, context.document.vocabulary),
         [strata.render(item, main.comparisons[0]) for item in so_far if isinstance(item, Strata)],
         chart.render(main, [item for item in so_far if isinstance(item, Alternative)]),
         overlap.render(context, main),

@@ -8,12 +8,13 @@ from causal_canvas.edits.links import Connect
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views.html import act, button, section, spot
 from causal_core.estimation.findings import ALARM_RATE, Checks, Finding
+from causal_core.vocabulary import Vocabulary
 
 _MOST_SHOWN = 8
 _MOST_LISTED = 100
 
 
-def render(checks: Checks, *, pinned: bool) -> h.Node:
+def render(checks: Checks, vocabulary: Vocabulary, *, pinned: bool) -> h.Node:
     failed = checks.failed[:_MOST_SHOWN]
     rest = (*checks.failed[_MOST_SHOWN:], *checks.passed)[:_MOST_LISTED]
     lit = Spotlight(
@@ -25,7 +26,7 @@ def render(checks: Checks, *, pinned: bool) -> h.Node:
         "The data test the diagram",
         h.p({"data-checks": len(checks.failed)}, spot(lit, pinned=pinned) if failed else {})[h.strong[checks.headline]],
         checks.formula_stands and h.p(".muted")["The first link offered for each would leave the formula as it is."],
-        [_failure(finding) for finding in failed],
+        [_failure(finding, vocabulary) for finding in failed],
         bool(rest)
         and h.details[
             h.summary["The other tests" if failed else "The tests"],
@@ -47,15 +48,15 @@ def render(checks: Checks, *, pinned: bool) -> h.Node:
     )
 
 
-def _failure(finding: Finding) -> h.Element:
+def _failure(finding: Finding, vocabulary: Vocabulary) -> h.Element:
     return h.div(".card.bad.stack", {"data-failure": ", ".join(finding.variables)}, spot(_spotlight(finding)))[
         h.p[f"Not so ({finding.p_text}): {finding.words}"],
         bool(finding.links)
         and h.div(".row")[
             h.span(".muted")["It would be explained by"],
             [
-                button(str(link), act(Connect(link)), {"aria-label": f"Draw {link}"}, kind="link")
-                for link in finding.links
+                button(said, act(Connect(link)), {"aria-label": f"Draw {said}"}, kind="link")
+                for link, said in zip(finding.links, map(vocabulary.link, finding.links), strict=True)
             ],
         ],
     ]

@@ -15,6 +15,7 @@ from causal_core.diagram import Names
 from causal_core.estimation import sensitivity
 from causal_core.estimation.methods import methods_paragraph, result_sentence
 from causal_core.estimation.results import Comparison, Estimate, Interval, Levels
+from causal_core.vocabulary import Vocabulary
 
 
 def render(estimate: Estimate, *, contradicted: bool = False) -> h.Node:
@@ -50,27 +51,32 @@ def _row(label: str, interval: Interval) -> h.Element:
     return h.tr[h.th(scope="row")[label], h.td[estimate], h.td(".muted")[f"{low} to {high}"]]
 
 
-def levels(estimate: Estimate, held: Names) -> h.Node:
+def levels(estimate: Estimate, held: Names, vocabulary: Vocabulary) -> h.Node:
     return (
-        h.div(".levels")[[_levels(chosen, chosen.name in held) for chosen in estimate.levels]]
+        h.div(".levels")[
+            [_levels(chosen, vocabulary.label(chosen.name), chosen.name in held) for chosen in estimate.levels]
+        ]
         if estimate.levels
         else None
     )
 
 
-def _levels(chosen: Levels, held: bool) -> h.Node:
+def _levels(chosen: Levels, called: str, held: bool) -> h.Node:
     if held or chosen.reference is None:
         words, label = ("held at", "The level") if held else ("risk of", "The event")
-        return [h.bdi[chosen.name], h.div(".row")[h.span(".muted")[words], _picker(chosen, "level", label)]]
-    pickers = _picker(chosen, "level", "The level"), _picker(chosen, "reference", "The reference level")
-    return [h.bdi[chosen.name], h.div(".row")[pickers[0], h.span(".muted")["against"], pickers[1]]]
+        return [h.bdi[called], h.div(".row")[h.span(".muted")[words], _picker(chosen, "level", f"{label} of {called}")]]
+    pickers = (
+        _picker(chosen, "level", f"The level of {called}"),
+        _picker(chosen, "reference", f"The reference level of {called}"),
+    )
+    return [h.bdi[called], h.div(".row")[pickers[0], h.span(".muted")["against"], pickers[1]]]
 
 
 def _picker(chosen: Levels, side: Literal["level", "reference"], label: str) -> h.Node:
     current = chosen.level if side == "level" else chosen.reference
     attributes = {
         **bind(SetLevels(chosen.name, (chosen.level, chosen.reference), side), "to"),
-        "aria-label": f"{label} of {chosen.name}",
+        "aria-label": label,
     }
     if not chosen.options:
         return h.input(
@@ -91,7 +97,8 @@ def hidden_confounding(estimate: Estimate) -> h.Node:
 def methods(context: Context, estimate: Estimate) -> h.Node:
     if not estimate.comparisons:
         return None
-    text = f"{methods_paragraph(estimate, context.document.dataset_names)} {result_sentence(estimate)}"
+    document = context.document
+    text = f"{methods_paragraph(estimate, document.dataset_names, document.vocabulary)} {result_sentence(estimate)}"
     return section(
         "How it was estimated",
         h.details[h.summary["The models and the intervals"], h.p(".muted")[text]],

@@ -20,6 +20,7 @@ from causal_core.estimation.results import Alternative, Estimate, Strata
 from causal_core.identify.chosen import Preference, preference
 from causal_core.rows.table_summary import TableSummary
 from causal_core.study import Study
+from causal_core.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from causal_core.rows.samples import Files
@@ -43,6 +44,7 @@ class Inputs(NamedTuple):
     matchings: tuple[Matching, ...]
     codings: tuple[tuple[str, Coding], ...]
     preferred: Preference | None
+    vocabulary: Vocabulary
 
     @classmethod
     def of(cls, document: Document) -> Inputs:
@@ -51,8 +53,15 @@ class Inputs(NamedTuple):
         codings = tuple(
             (name, own) for name, c in chosen if (own := structs.replace(c, seen_continuous=False)) != Coding()
         )
+        labels = Vocabulary(labels=document.vocabulary.labels)
         return cls(
-            document.study, document.dataset_names, document.conditioned, matchings, codings, preference(document)
+            document.study,
+            document.dataset_names,
+            document.conditioned,
+            matchings,
+            codings,
+            preference(document),
+            labels,
         )
 
 
@@ -100,7 +109,7 @@ def analysed(inputs: Inputs, attachments: ByDataset) -> Iterator[News]:
         except StudyError as error:
             yield Trouble(str(error), index)
             return
-    files = Files(rows, dict(enumerate(inputs.matchings)), dict(inputs.codings))
+    files = Files(rows, dict(enumerate(inputs.matchings)), dict(inputs.codings), inputs.vocabulary)
     if inputs.study.has_question:
         yield from _estimated(inputs, files)
     yield Progress("Testing the diagram…", 0)

@@ -10,7 +10,6 @@ from causal_canvas.views.charts import number
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import section, working
 from causal_core.criteria.bounds import Bounds, Wald
-from causal_core.models.estimators import true_effect
 from causal_core.models.strengths import chosen_strengths, with_defaults
 from causal_core.remarks.bounds import still_known
 from causal_core.study import Study
@@ -67,12 +66,14 @@ def _scale(span: _Span, truth: float, least: int) -> h.Node:
 
 def _values(study: Study, chosen: tuple[float | None, ...], ways: tuple[Bounds | Wald, ...]) -> _Values:
     from causal_core.models.bounds import exact_ranges, exact_wald
+    from causal_core.models.counterfactuals import true_answer
 
-    model = with_defaults(study.diagram, study.query, chosen).compiled
+    structural = with_defaults(study.diagram, study.query, chosen)
+    model = structural.compiled
 
     def span(way: Bounds | Wald) -> _Span | None:
         if isinstance(way, Bounds):
             return _Span(*map(float, exact_ranges(way, model, study).result))
         return None if (ratio := exact_wald(way, model, study)) is None else _Span(ratio, ratio)
 
-    return _Values(true_effect(model, study.query), tuple(map(span, ways)))
+    return _Values(true_answer(structural, study.query), tuple(map(span, ways)))

@@ -50,7 +50,7 @@ def _entry(context: Context, found: Bounds | Wald) -> h.Node:
 def _limits(context: Context, found: Bounds) -> h.Node:
     """Manski's are simple enough to write out."""
     query, data = found.query, context.study.data[found.dataset]
-    if found.groups or not query.do or data.missing or data.do or data.given:
+    if found.groups or not query.do or query.extensions or data.missing or data.do or data.given:
         return None
     joint, treated = (
         typeset(Term(names, (), query.given, data.selected, data.population), context.document)
