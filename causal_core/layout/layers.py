@@ -18,6 +18,7 @@ MAX_LANES = 12_000
 _WORK = 60_000
 _MOST_ROUNDS = 16
 _NODE_GAP, _LANE_GAP, _BUNDLE_GAP = 48, 60, 14
+_NARROWER = (0.7, 0.45)
 _LANE_PULL = 4
 
 
@@ -38,6 +39,17 @@ class Layering:
     nodes: dict[str, Slot]
     lanes: dict[Link, list[Slot]]
     """From the earlier layer to the later. A link that is missing got no lanes."""
+
+    @property
+    def breadth(self) -> float:
+        edges = [slot.at + side * slot.breadth / 2 for layer in self.layers for slot in layer for side in (-1, 1)]
+        return max(edges, default=0) - min(edges, default=0)
+
+    def narrow_to(self, breadth: float) -> None:
+        """Closes the gaps within the layers until they fit, or as far as links can still be told apart."""
+        for spacing in _NARROWER:
+            if self.breadth > breadth:
+                _space_out(self.layers, _MOST_ROUNDS // 2, spacing)
 
 
 def layered(rank: Mapping[str, int], links: Sequence[Link], breadths: Mapping[str, float]) -> Layering:
@@ -123,9 +135,9 @@ def _crossings(layers: list[list[Slot]]) -> int:
     return count
 
 
-def _space_out(layers: list[list[Slot]], rounds: int) -> None:
+def _space_out(layers: list[list[Slot]], rounds: int, spacing: float = 1) -> None:
     """Moves each slot as near its neighbours as the gaps in its layer allow. Lanes pull hardest, to run straight."""
-    packed = [[0.0, *accumulate(_distance(*pair) for pair in pairwise(layer))] for layer in layers]
+    packed = [[0.0, *accumulate(_distance(*pair, spacing) for pair in pairwise(layer))] for layer in layers]
     for layer, offsets in zip(layers, packed, strict=True):
         for slot, offset in zip(layer, offsets, strict=False):
             slot.at = offset - offsets[-1] / 2
@@ -137,9 +149,9 @@ def _space_out(layers: list[list[Slot]], rounds: int) -> None:
                 slot.at = offset + shift
 
 
-def _distance(one: Slot, other: Slot) -> float:
+def _distance(one: Slot, other: Slot, spacing: float) -> float:
     gap = (_BUNDLE_GAP, _LANE_GAP, _NODE_GAP)[bool(one.breadth) + bool(other.breadth)]
-    return (one.breadth + other.breadth) / 2 + gap
+    return (one.breadth + other.breadth) / 2 + gap * spacing
 
 
 def _wish(slot: Slot, offset: float) -> tuple[float, float]:

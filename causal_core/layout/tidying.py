@@ -22,12 +22,13 @@ MAX_BENT_LINKS = 3_000
 
 _MOST_POLISHED_LINKS = 200
 _BOW_STEP = 40
-_LAYER_GAP = 76
+_LAYER_GAP, _LEAST_LAYER_GAP = 76, 44
 _STEEPNESS = 0.06
 _GRID_GAP, _ROW_GAP = 48, 30
 _CLEAR_OF_LAYER = 20
 _ARC_SHIFT = 14
 _PAGE = (760, 600)
+_LEGIBLE_ZOOM = 0.85
 
 
 def tidy(document: Document) -> Document:
@@ -113,13 +114,23 @@ class _Grid:
         breadths = {name: shapes[name].height if self.across else shapes[name].width for name in rank}
         self.layering = layered(rank, links, breadths)
         self.depths = _depths(rank, shapes, self.across)
+        gap = self._tightened() if len(links) <= _MOST_POLISHED_LINKS else _LAYER_GAP
         self.middles: list[float] = []
         edge = 0.0
         for layer, depth in zip(self.layering.layers, self.depths, strict=True):
             self.middles.append(edge + depth / 2)
             # Links that go far sideways need a wider gap, or they would be too flat to follow.
             sideways = max((abs(slot.at - other.at) for slot in layer for other in slot.after), default=0)
-            edge += depth + max(_LAYER_GAP, sideways * _STEEPNESS + _LAYER_GAP / 2)
+            edge += depth + max(gap, sideways * _STEEPNESS + gap / 2)
+
+    def _tightened(self) -> float:
+        """The gap between layers. Gaps give way where a page would otherwise show the names too small to read."""
+        length, breadth = _PAGE if self.across else _PAGE[::-1]
+        solid, gaps = sum(self.depths), max(len(self.depths) - 1, 1)
+        zoom = min(_LEGIBLE_ZOOM, length / (solid + gaps * _LEAST_LAYER_GAP))
+        self.layering.narrow_to(breadth / zoom)
+        zoom = min(zoom, breadth / (self.layering.breadth or 1))
+        return min((length / zoom - solid) / gaps, _LAYER_GAP)
 
     def point(self, at: float, along: float) -> Point:
         return (round(along), round(at)) if self.across else (round(at), round(along))

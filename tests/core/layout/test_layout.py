@@ -7,7 +7,7 @@ import pytest
 from causal_core.diagram import Link
 from causal_core.formats.study_file import from_json, to_json
 from causal_core.layout import label_lines, link_bends, link_curves, node_boxes, node_size, placed, tidy
-from causal_core.layout.boxes import text_width
+from causal_core.layout.boxes import around, text_width
 from causal_core.layout.curves import point_at, spline, turned, waypoints
 from tests.support.studies import random_document, sketch
 
@@ -161,3 +161,11 @@ def test_a_bowed_link_leaves_room_for_a_straight_one_that_was_drawn_after_it(sid
     document = at(sketch("A->B A->C M D"), A=(0, 0), M=(200, 0), B=(400, 0), C=(600, side * 200), D=(0, side * -900))
     ((_, left),) = link_bends(document)[Link.arrow("A", "B")]
     assert left * side > 0
+
+
+def test_a_deep_diagram_closes_its_gaps_to_stay_legible_on_a_page():
+    chain = "->".join(f"Visit{number}" for number in range(9))
+    document = tidy(sketch(f"{chain} Visit0->Visit8 Visit1->Visit7"))
+    whole = around(node_boxes(document).values())
+    assert min(760 / whole.width, 600 / whole.height) > 0.8
+    assert pierced(document) == set()
