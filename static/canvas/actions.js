@@ -96,7 +96,7 @@ const openVariables = ({ host }) => host.setView({ OpenDialog: { dialog: "variab
 
 /** @type {Action[]} */
 export const ACTIONS = [
-  tool("select", "v", "Select", "Select, move and connect"),
+  tool("select", "v", "Pointer", "Select, move and connect"),
   tool("variable", "n", "Variable", "Add a variable"),
   tool("arrow", "a", "Arrow", "Draw an arrow from a cause to its effect"),
   tool("arc", "b", "Arc", "Draw a bidirected arc, for a hidden common cause"),

@@ -107,7 +107,7 @@ export class SelectionBar extends Toolbar {
       .map((node) => grown(camera.toScreen(node), 5))
       .filter((node) => overlap(node, anchor, width + height * 4));
     const captions = [...element.querySelectorAll(".canvas-labels .caption")].map((text) => camera.boxOf(text));
-    const [tools, view] = [...element.querySelectorAll(".canvas-tools, .canvas-view")].map((bar) => camera.boxOf(bar));
+    const fixed = [...element.querySelectorAll(".canvas-tools, .canvas-view")].map((bar) => camera.boxOf(bar));
     const reach = (anchor.height + height) / 2;
     let best = { x: 0, y: 0, cost: Infinity };
     for (const further of [0, 14, 30, 50, 75, 105, 140, 200, 280]) {
@@ -119,9 +119,8 @@ export class SelectionBar extends Toolbar {
           const covered = (/** @type {Box[]} */ boxes) =>
             boxes.filter((box) => overlap(box, { x, y, width, height, radius: 0 })).length;
           const cost =
-            9000 * covered([tools]) +
+            9000 * covered(fixed) +
             1000 * covered(near) +
-            600 * covered([view]) +
             100 * covered(captions) +
             further +
             Math.abs(x - anchor.x) / 5;

@@ -57,7 +57,7 @@ def test_a_trials_links_are_cut_and_picking_takes_clicks(open_editor):
 def test_an_exercise_allows_conditioning_but_no_drawing(open_editor):
     page = open_editor(replace(triangle(), lesson=Lesson(task="block")))
     canvas = Canvas(page)
-    expect(page.locator(".canvas-tools button:visible")).to_have_text(["Select", "Condition"])
+    expect(page.locator(".canvas-tools button:visible")).to_have_text(["Pointer", "Condition"])
     page.mouse.dblclick(*canvas.spot(0.1, 0.5))
     expect(page.locator(".canvas-naming")).to_be_hidden()
     canvas.drag(canvas.centre("Y"), canvas.spot(0.8, 0.8))

@@ -7,6 +7,7 @@ from causal_core.diagram import Link
 from causal_core.layout import link_curves
 from tests.support.browser import saved_study
 from tests.support.canvas import BLANK, Canvas, positions, triangle
+from tests.support.studies import sketch
 
 COUNT_ACTIONS = """() => {
     window.actions = { pointerdown: 0, keydown: 0 };
@@ -198,3 +199,12 @@ def test_s_nodes_added_at_the_edge_of_the_view_land_inside_it(open_editor):
     assert canvas.centre("Top") == pytest.approx(before, abs=20)
     for name in ("Ward", "In study"):
         expect(canvas.node(name)).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_bar_of_a_selection_never_covers_the_zoom_buttons(open_editor):
+    spots = {f"V{row}{column}": (column * 110, row * 70) for row in range(8) for column in range(7)}
+    crowd = sketch(" ".join(spots), query=None).with_nodes({name: {"position": at} for name, at in spots.items()})
+    page = open_editor(crowd)
+    Canvas(page).node("V76").click()
+    bar, view = (page.locator(selector).bounding_box() for selector in (".canvas-selection", ".canvas-view"))
+    assert bar["y"] + bar["height"] <= view["y"] or bar["x"] + bar["width"] <= view["x"]

@@ -112,7 +112,7 @@ class Canvas:
     def add_arc(self, one, other):
         self.button("Arc").click()
         self.drag(self.centre(one), self.centre(other))
-        self.button("Select").click()
+        self.button("Pointer").click()
         expect(self.edge(f"{one}<->{other}")).to_be_attached()
 
     def set_role(self, name, role, on=True):
