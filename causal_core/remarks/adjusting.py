@@ -12,6 +12,8 @@ from causal_core.data import Query
 from causal_core.diagram import Names
 from causal_core.identify.verdicts import is_derivable
 from causal_core.limits import Budget
+from causal_core.remarks.remark import Subject
+from causal_core.remarks.usage import usage
 from causal_core.study import Study
 from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import few, listed
@@ -51,6 +53,24 @@ def with_pieced_weights(study: Study, adjustment: Adjustment) -> Adjustment:
     )
     weights = Study(study.diagram, study.data, Query(adjustment.reweighted, (), given, selected))
     return pieced if is_derivable(weights, _PIECING_BUDGET.start(), thorough=False) else adjustment
+
+
+def still_to_add(judgement: Judgement, subject: Subject) -> Names:
+    """The rest of the answer's own set, if the set being tried out is a part of it that leaves a path open."""
+    tried, flaw = judgement.here.variables, judgement.here.flaw
+    formula = subject.answer and subject.answer.formula
+    if not (tried and formula and flaw and flaw.path) or flaw.blamed or judgement.elsewhere:
+        return ()
+    used = usage(formula, subject.study)
+    if not used.standardises or used.mediators or not set(tried) <= set(used.covariates):
+        return ()
+    return tuple(name for name in used.covariates if name not in tried)
+
+
+def halfway_headline(judgement: Judgement, vocabulary: Vocabulary) -> str:
+    """For a set with something `still_to_add`. Under a “yes”, a plain “not enough” reads as a contradiction."""
+    names = vocabulary.shown(judgement.here.variables)
+    return f"So far, only {few(names)} {'are' if len(names) > 1 else 'is'} conditioned on."
 
 
 def has_rival_datasets(study: Study) -> bool:

@@ -5,7 +5,7 @@ import pytest
 from markupsafe import Markup
 
 from causal_canvas.analyses import Result
-from causal_canvas.views import paths
+from causal_canvas.views import paths, verdict
 from tests.support.analyses import html
 from tests.support.figures import FIGURES
 from tests.support.studies import random_document, sketch
@@ -34,6 +34,14 @@ def text(view, document, **state):
 )
 def test_the_conditioned_line(document, conditioned, line):
     assert line in text(paths.conditioned_line, replace(document, conditioned=tuple(conditioned.split())))
+
+
+def test_a_part_of_the_answers_set_is_shown_as_a_step_towards_it():
+    halfway = replace(CONFOUNDED, conditioned=("A",))
+    line = "So far, only A is conditioned on. The biasing path X ← B → Y is open. Add B, as the answer does"
+    assert line in text(verdict.render, halfway)
+    assert "So far" not in text(verdict.render, replace(CONFOUNDED, conditioned=("A", "M")))
+    assert "So far" not in text(verdict.render, sketch("Z->X->M->Y Z->Y X<->Y", conditioned=["Z"]))
 
 
 def test_supported_sets_come_before_shorter_ones_that_lack_data():

@@ -147,10 +147,18 @@ def test_never_use_outlasts_a_rename_and_its_undoing(open_editor):
     expect(never).to_have_text("Z")
 
 
+def test_the_first_visit_leads_on_to_a_sufficient_set_and_to_an_estimate(open_editor):
+    page = open_editor()
+    press(page, "Add Income, as the answer does")
+    expect(page.locator(".right")).to_contain_text("Adjusting for Age and Income is enough")
+    press(page, "+ Add a file, for an estimate")
+    expect(page.get_by_role("button", name="Choose the rows of Registry")).to_be_visible()
+
+
 def test_the_first_visit_is_a_worked_study_whose_cards_switch(open_editor):
     page = open_editor()
     expect_verdict(page, "derivable")
-    expect(page.locator(".right")).to_contain_text("Adjusting for Age is not enough")
+    expect(page.locator(".right")).to_contain_text("only Age is conditioned on")
     card(page, "Census").get_by_role("switch").click()
     expect_verdict(page, "impossible")
     expect(page.locator("[data-part=announcement]")).to_contain_text("Can’t be answered")

@@ -46,7 +46,8 @@ def render(context: Context) -> h.Node:
     kinds = ("missing", "two-levels") if tab in ("why", "design") else None
     return h.div(".stack")[
         card(context),
-        asked and [paths.conditioned_line(context), remarks.notes(context, kinds, brief=tab == "design")],
+        asked and paths.conditioned_line(context, under_the_answer=True),
+        asked and remarks.notes(context, kinds, brief=tab == "design"),
         remarks.warnings(context),
     ]
 

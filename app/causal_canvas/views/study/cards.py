@@ -7,7 +7,7 @@ from itertools import accumulate
 import htpy as h
 from markupsafe import Markup
 
-from causal_canvas.attachments import Attached
+from causal_canvas.attachments import Attached, names_files
 from causal_canvas.edits.datasets import CardRole, SwitchDataset
 from causal_canvas.edits.missing import KeepBaseline, lost_to_follow_up
 from causal_canvas.edits.usual_designs import DESIGNS, AddDataset, lacking_for, new_id
@@ -25,7 +25,7 @@ from causal_canvas.views.html import (
     variable_chips,
 )
 from causal_canvas.views.icons import icon
-from causal_canvas.views.state import Marking
+from causal_canvas.views.state import Marking, OpenTab
 from causal_canvas.views.study import card_editor
 from causal_core.annotations import Card
 from causal_core.diagram import Names
@@ -49,7 +49,15 @@ def render(document: Document, marking: Marking, attached: Attached | None = Non
         ],
         _unmeasured(document),
         _designs(document) if marking.adding else button("+ Add dataset", act(Marking(adding=True)), kind="link"),
+        not marking.adding and _estimate_offer(document),
     )
+
+
+def _estimate_offer(document: Document) -> h.Node:
+    """The Estimate tab shows only once a card names a file."""
+    if not (document.study.has_question and document.study.datasets) or names_files(document):
+        return None
+    return button("+ Add a file, for an estimate", act(OpenTab("estimate")), kind="link")
 
 
 def fixed(document: Document) -> h.Node:
