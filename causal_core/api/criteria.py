@@ -81,7 +81,8 @@ def missing_values(subject: Subject) -> str:
 def bounds(subject: Subject) -> Found[Bounds]:
     """The ways in which one dataset bounds the chance of the outcome, the likely narrowest first.
 
-    They are for the question's kind of effect. `estimate` gives their numbers, in its `partial`, where no formula answers the question.
+    They are for the question's kind of effect.
+    `estimate` gives their numbers, in its `partial`, where no formula answers the question.
 
     >>> [(found.method, found.sharp) for found in bounds(parse("Z -> X -> Y; X <-> Y; treatment: X; outcome: Y"))]
     [('Balke and Pearl’s bounds', True), ('Manski’s bounds', False)]

@@ -155,6 +155,7 @@ export type Receipt = {
   study?: string;
   refusal?: Notice;
   side_effects?: string;
+  final?: boolean;
 };
 export type Rename = {
   kind: "rename";

@@ -158,7 +158,7 @@ export class Exchange {
         if (this.#inFlight.size) return;
         return this.#replace(work.destination(step.travel), this.view, ({ study }) => work.settle(study));
       }
-      this.#order({ kind: "apply", edit: step.edit }, ({ study }) => work.settle(study));
+      this.#order({ kind: "apply", edit: step.edit }, ({ study, final }) => work.settle(study, final));
     }
   }
 

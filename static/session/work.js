@@ -66,8 +66,9 @@ export class Work {
    * Ends the first pending step, which leads to `study`. The study and the queue are saved in one write, so an
    * edit is either in the one or in the other, and is applied exactly once.
    * @param {string} study
+   * @param {boolean} final Undo can't go back past it.
    */
-  settle(study = this.study) {
+  settle(study = this.study, final = false) {
     const step = this.pending.shift();
     // Merged edits can end where they began, and undo must still get past them.
     if (!step || ("travel" in step ? !this[step.travel].length : study === this.study)) return;
@@ -77,7 +78,7 @@ export class Work {
       this[step.travel === "undo" ? "redo" : "undo"].push(this.study);
     } else {
       if (merge === undefined || merge !== this.#merge) this.undo.push(this.study);
-      this.undo = latest(this.undo, HISTORY_CHARACTERS);
+      this.undo = final ? [] : latest(this.undo, HISTORY_CHARACTERS);
       this.redo = [];
     }
     this.#merge = merge;

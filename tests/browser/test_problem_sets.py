@@ -65,6 +65,8 @@ def test_a_set_of_three_exercises_is_answered_by_two_students_and_marked(open_ed
         expect(student.locator(".problem-set")).to_contain_text("no secure exam")
         press(student, "1. Find a blocking set", exact=False)
     answer(bo, "No adjustment is needed", "bad")
+    expect(bo.get_by_role("button", name="Undo")).to_be_disabled()
+    bo.keyboard.press("Control+z")  # The try stands, and is counted below.
     for student in (ada, bo):
         student.locator(".chooser").get_by_role("button", name="Stone size").click()
         answer(student, "Adjust for Stone size", "good")

@@ -24,6 +24,7 @@ _log = logging.getLogger(__name__)
 def carry_out(order: Open | Apply, document: Document | None) -> tuple[Receipt, Document | None]:
     """The receipt, and the next document unless the order was declined."""
     told: list[str] = []
+    final = False
     try:
         if isinstance(order, Open):
             document = placed(with_offline_edits(parse_study_file(order.study)))
@@ -32,13 +33,13 @@ def carry_out(order: Open | Apply, document: Document | None) -> tuple[Receipt, 
         else:
             edit, before = decode(Edit, upgraded(msgspec.json.decode(order.edit), document)), document
             document = edit.apply(before)
-            told = edit.side_effects(before, document)
+            told, final = edit.side_effects(before, document), edit.is_final(document)
         text = study_text(document)
         require_at_most(len(text.encode()), MAX_BYTES, "bytes in the study")
         parse_study_file(text)  # The browser keeps only this text, so it must open again.
     except Exception as error:
         return Receipt(order.number, refusal=refusal(error)), None
-    return Receipt(order.number, text, side_effects=" ".join(told)), document
+    return Receipt(order.number, text, side_effects=" ".join(told), final=final), document
 
 
 def refusal(error: Exception) -> Notice:

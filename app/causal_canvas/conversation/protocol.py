@@ -104,6 +104,8 @@ class Receipt(Struct, omit_defaults=True):
     refusal: Notice | None = None
     side_effects: str = ""
     """What an edit did without being asked."""
+    final: bool = False
+    """The edit can't be undone, so the page forgets its history."""
 
 
 class Start(Struct, omit_defaults=True):

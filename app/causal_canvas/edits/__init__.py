@@ -23,6 +23,10 @@ class Edit(Message, frozen=True):
         """Sentences on what it did without being asked. The user is told at once."""
         return [] if self.spells_out_cards else card_changes(before, after)
 
+    def is_final(self, after: Document) -> bool:  # noqa: ARG002
+        """Whether undo can't take it back, and so nothing earlier either."""
+        return False
+
 
 class DeclinedError(StudyError):
     """A refusal that can be pointed out on the canvas, such as a cycle."""

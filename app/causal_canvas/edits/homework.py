@@ -31,6 +31,10 @@ class Commit(Edit, frozen=True):
         attempts = (*earlier[: MAX_ATTEMPTS - 1], self.attempt)
         return replace(document, lesson=structs.replace(document.lesson, attempts=attempts))
 
+    def is_final(self, after: Document) -> bool:
+        """In a problem set, the lecturer is told of every try."""
+        return after.problem_set is not None
+
 
 class _OnASet(Edit, frozen=True):
     spells_out_cards: ClassVar = True
