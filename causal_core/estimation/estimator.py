@@ -223,6 +223,8 @@ class FittedModels:
         return Comparison(measure, risk, shown, difference, ratio, contrast.effect, subgroup.label, strength, variances)
 
     def _sensitivity(self, outcome: Outcome, difference: Interval, ratio: Interval | None) -> Sensitivity | None:
+        if self._study.query.mediators:  # It would speak of the treatment's confounders, and not the mediators'.
+            return None
         if outcome.event is not None:
             return sensitivity.of_risk_ratio(ratio) if ratio else None
         deviation = self._deviation(outcome)

@@ -111,8 +111,7 @@ class Fitter:
             self._correction += found.correction
             self._note(regression, frame.data, of, names, strata, role, weighted=weighting is not None)
             if role != "chance" and (names or strata) and (population := one_signed(found.target)):
-                seen = Weighted(regression.points, rows.people)
-                lacking = self._lacking(frame, strata, names, seen, population, weighting) if names else None
+                lacking = self._lacking(regression, frame, strata, names, population, weighting) if names else None
                 self.support.append(support_of(regression, found.shares, frame.data, self._words(strata), lacking))
 
         regression.density_ratio, regression.listener = density_ratio, listen
@@ -150,21 +149,25 @@ class Fitter:
         return Regression(self.tape, basis, points, response, rows.weight, rows.people, discrete)
 
     def _lacking(
-        self, frame: Frame, strata: Strata, names: Names, seen: Weighted, target: Weighted, weighting: Weighting | None
+        self,
+        regression: Regression,
+        frame: Frame,
+        strata: Strata,
+        names: Names,
+        target: Weighted,
+        weighting: Weighting | None,
     ) -> Lacking | None:
-        scales = [*map(self._scale, names)]
+        scales, seen = [*map(self._scale, names)], Weighted(regression.points, regression.people)
         labelled = [replace(scale, name=self.samples.vocabulary.label(scale.name)) for scale in scales]
-        lacking = find_lacking(seen, labelled, target, weighting)
+        lacking, otherwise = find_lacking(seen, labelled, target, weighting), None
         kept = [at for at, scale in enumerate(scales) if not (scale.continuous and scale.name in self._mediators)]
         if lacking is None or len(kept) == len(names):
             return lacking
-        if not kept:
-            return along_mediators(lacking, None)
-        others, target = tuple(names[at] for at in kept), target.keeping(kept)
-        weighting = weighting and self._weighting(
-            frame, strata, others, Basis([*map(self._features_of, others)]), target
-        )
-        return along_mediators(lacking, self._lacking(frame, strata, others, seen.keeping(kept), target, weighting))
+        if others := tuple(names[at] for at in kept):
+            basis, target = Basis([*map(self._features_of, others)]), target.keeping(kept)
+            weighting = weighting and self._weighting(frame, strata, others, basis, target)
+            otherwise = find_lacking(seen.keeping(kept), [labelled[at] for at in kept], target, weighting)
+        return along_mediators(lacking, otherwise, regression.spread_given(kept))
 
     def _weighting(self, frame: Frame, strata: Strata, names: Names, basis: Basis, target: Weighted) -> Weighting:
         kept = np.logical_and.reduce([frame.codes[name] != ABSENT for name in names])

@@ -74,17 +74,19 @@ def find_lacking(
     return Lacking(_described(scales, points, weights, flagged), share, bool(serious), float(guessed))
 
 
-def along_mediators(lacking: Lacking, otherwise: Lacking | None) -> Lacking:
+def along_mediators(lacking: Lacking, otherwise: Lacking | None, spread: float) -> Lacking:
     """Where the treatment moves a continuous mediator, each arm has a tail that the other lacks, however many rows.
 
     The same kinds of people are in both, so the curve is carried into that tail. `otherwise` is what the rows lack
-    with such mediators left aside, and is judged as strictly as ever.
+    with such mediators left aside, and is judged as strictly as ever. The curve's error goes with the `spread` that the
+    other regressors leave, as a share of the response's.
     """
     if otherwise and otherwise.serious:
         return otherwise
     guessed = otherwise.guessed if otherwise else 0
     carried = max(lacking.guessed - guessed, 0)
-    return Lacking(lacking.who, lacking.share, carried > _MOST_CARRIED, guessed + _CARRIED_ERROR * carried, True)
+    guessed += _CARRIED_ERROR * spread * carried
+    return Lacking(lacking.who, lacking.share, carried > _MOST_CARRIED, guessed, mediated=True)
 
 
 def _empty_box(fitted: Weighted, scales: Sequence[Scale], target: Weighted) -> Flags:

@@ -86,6 +86,15 @@ class Regression:
             predicted, lambda adjoint: self._demands.append((Weighted(points, adjoint), predicted))
         )
 
+    def spread_given(self, columns: Sequence[int]) -> float:
+        """How much the response differs among rows that are alike in these columns, against how much it does in all."""
+        size, response = len(self.people), self.response.data
+        alike = [own if at in columns else np.full(size, int(np.median(own))) for at, own in enumerate(self.points)]
+        left, whole = (
+            np.cov(own, aweights=self.weights, ddof=0) for own in (response - self._predicted(alike, size), response)
+        )
+        return float(np.sqrt(left / whole)) if left < whole else 1.0
+
     def _cell_means(self, own: Codes, count: int) -> tuple[Array, Array, Flags]:
         """Each cell's people and mean, and whether that mean is used."""
         people = np.bincount(own, self.people, count).astype(float)

@@ -44,7 +44,8 @@ def estimate_study(
     answer = answer or solve(study, budget, counterexample="never", steps=False)
     study, answer = answer.answered(study), answer.best
     if answer.formula is None:
-        reason = f"No formula answers the question from these datasets. {answer.reason}".rstrip()
+        why = "" if files.vocabulary.labels else answer.reason  # The solver knows only the names.
+        reason = f"No formula answers the question from these datasets. {why}".rstrip()
         return structs.replace(partial_estimates(study, files, dataset_names), reason=reason)
     declined = None
     for candidate, note in _candidates(study, answer, files, budget):

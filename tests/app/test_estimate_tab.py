@@ -22,7 +22,7 @@ from causal_canvas.requests.opening import OpenTable
 from causal_canvas.views import estimate
 from causal_canvas.views.context import Context
 from causal_canvas.views.estimate import columns
-from causal_core import Document, export, from_json, solve, to_json
+from causal_core import Document, export, from_json, to_json
 from causal_core.annotations import Choice, Coding
 from tests.support.analyses import AtOnce
 from tests.support.simulated import CurvedWorld
@@ -199,4 +199,4 @@ def test_results_call_variables_by_their_labels(links, question):
     for view in (estimate.render, reported.render):
         text = Markup(shown(document, table, view)).striptags()
         assert "Risk of Label y" in text.replace("risk", "Risk")
-        assert "col_" not in text.replace(solve(document).reason, "")
+        assert "col_" not in text

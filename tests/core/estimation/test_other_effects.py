@@ -125,6 +125,11 @@ def test_and_where_the_treatment_moves_a_continuous_mediator_far(response, shift
         assert_calibrated([(not found.reason and found.comparisons[place].result, truth) for found in estimates])
 
 
+def test_a_natural_effect_has_no_e_value():
+    rows, _ = mediation(np.random.default_rng(0), 500, 1, RESPONSES["interacting"])
+    assert [one.sensitivity for one in estimate(INDIRECT, {0: rows}).comparisons] == [None, None]
+
+
 def test_so_far_that_the_arms_barely_meet_is_declined():
     rows, _ = mediation(np.random.default_rng(0), 2_000, 5, RESPONSES["interacting"])
     assert "too few values of the mediator" in estimate(INDIRECT, {0: rows}).reason

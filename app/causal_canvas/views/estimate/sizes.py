@@ -23,6 +23,8 @@ def from_pilot(context: Context, pilot: Estimate) -> h.Node:
         return None
     result = pilot.comparisons[0].result
     basis = "These files are taken as a pilot. A small one gives only a rough size."
+    if any(support.lacking and support.lacking.guessed for support in pilot.support):
+        basis += " The interval will be wider than this for as long as the rows lack some of the people asked about."
     return section("How many people", sizes(context, spread, float(f"{(result.high - result.low) / 2:.1g}"), basis))
 
 
