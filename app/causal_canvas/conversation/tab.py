@@ -5,19 +5,18 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import monotonic
 from typing import Any, TypeAlias
 
 import msgspec
 
-from causal_canvas.analyses import Analyses
-from causal_canvas.attachments import Attachment
-from causal_canvas.conversation.attaching import Attachments, TabPool, columns_of, head_of
+from causal_canvas.conversation.attaching import TabPool
 from causal_canvas.conversation.changes import refusal
+from causal_canvas.conversation.errands import Errands, Outcome
 from causal_canvas.conversation.frames import HeldFrame, encode, encoded
-from causal_canvas.conversation.host import REQUEST_SECONDS, Host
+from causal_canvas.conversation.host import Host
 from causal_canvas.conversation.protocol import (
     AnyOrder,
     Apply,
@@ -33,13 +32,9 @@ from causal_canvas.conversation.protocol import (
     Taken,
     Update,
 )
-from causal_canvas.conversation.reporting import asks_for_report, report, when_settled
-from causal_canvas.conversation.responses import answer
 from causal_canvas.conversation.subscriptions import Subscriptions
 from causal_canvas.conversation.view_state import HeldView
 from causal_canvas.edits.text import SetText
-from causal_canvas.requests import Download, Effect
-from causal_canvas.views.context import Context
 from causal_canvas.views.following import followers, view_after
 from causal_canvas.views.frame import early_scene, render
 from causal_canvas.views.state import DocumentChange
@@ -53,7 +48,6 @@ PAINT_SECONDS = 0.008
 """How long the analyses wait after a scene, since the browser that paints it often shares their few cores."""
 STREAM_SECONDS = 0.1
 """The least time between two drawings that only add results to unfinished analyses."""
-MAX_REQUESTS = 4
 BATCH_ORDERS = 100
 """An update is sent after this many orders, or once its receipts hold a largest study. The rest wait for that."""
 
@@ -76,9 +70,9 @@ class Tab:
         self._frame = HeldFrame()
         self._changed = self._paths_changed = self._opened = False
         self._woken = asyncio.Event()
-        self._pool, self._files = TabPool(host.pool), Attachments(host.room)
-        self._analyses = Subscriptions(self._pool, self._woken.set)
-        self._requests: set[asyncio.Task[None]] = set()
+        pool = TabPool(host.pool)
+        self._analyses = Subscriptions(pool, self._woken.set)
+        self._errands = Errands(host, pool, self._analyses, self._post)
         self._pong: asyncio.Future[None] | None = None
         self._task = asyncio.create_task(self._live())
 
@@ -102,10 +96,9 @@ class Tab:
 
     def close(self) -> None:
         self._host.tabs.discard(self)
-        for task in (self._task, *self._requests):
-            task.cancel()
+        self._task.cancel()
         self._analyses.close()
-        self._detach(None)
+        self._errands.close()
 
     async def _live(self) -> None:
         await self._flush()
@@ -165,42 +158,25 @@ class Tab:
                 self._outbox.receipts.append(await self._change(order, size))
             case Look():
                 self._look(order.view)
-            case Ask() if len(self._requests) + len(self._outbox.effects) >= MAX_REQUESTS:
-                self._outbox.notices.append(Notice("Still working on your earlier requests. Try again shortly.", True))
             case Ask():
-                self._start(self._answer(order, self.document or Document()))
+                document, unsent = self.document or Document(), len(self._outbox.effects)
+                self._errands.ask(order, document, self._view, size=self._size, unsent=unsent)
             case Attach():
-                self._attach(order)
+                self._errands.attach(order)
+                self._changed = True
             case Detach():
-                self._detach(order.card)
+                self._errands.detach(order.card)
+                self._changed = True
 
-    def _start(self, work: Coroutine[None, None, None]) -> None:
-        task = asyncio.create_task(work)
-        self._requests.add(task)
-        task.add_done_callback(self._requests.discard)
-
-    def _attach(self, piece: Attach) -> None:
-        taken, self._changed = Taken(piece.number, piece.card), True
-        self._pool.forget()
-        try:
-            whole = self._files.add(piece)
-        except StudyError as error:
-            whole, taken.problem = None, str(error)
-        if whole and piece.describe and len(self._requests) < MAX_REQUESTS:
-            self._start(self._describe(taken, whole))
-        else:
-            self._outbox.taken.append(taken)
-
-    async def _describe(self, taken: Taken, file: Attachment) -> None:
-        with suppress(StudyError):  # The views say what is wrong with the file.
-            taken = await self._pool.run(columns_of, taken, head_of(file), seconds=REQUEST_SECONDS)
-        self._outbox.taken.append(taken)
+    def _post(self, outcome: Outcome) -> None:
+        match outcome:
+            case Notice():
+                self._outbox.notices.append(outcome)
+            case Taken():
+                self._outbox.taken.append(outcome)
+            case _:
+                self._outbox.effects.append(outcome)
         self._woken.set()
-
-    def _detach(self, card: str | None) -> None:
-        self._files.remove(card)
-        self._pool.forget()
-        self._changed = True
 
     def _look(self, patch: msgspec.Raw) -> bool:
         try:
@@ -236,24 +212,6 @@ class Tab:
         earlier = f"{notices.pop().text} " if notices and notices[-1].undoable and not notices[-1].error else ""
         notices.append(Notice(earlier + text, undoable=True))
 
-    async def _answer(self, order: Ask, document: Document) -> None:
-        try:
-            if asks_for_report(order.request):
-                effect: Effect = await self._report(document, self._view)
-            else:
-                effect = await self._host.pool.run(answer, order.request, document, seconds=REQUEST_SECONDS)
-            self._outbox.effects.append(effect)
-        except Exception as error:
-            self._outbox.notices.append(refusal(error))
-        self._woken.set()
-
-    async def _report(self, document: Document, view: HeldView) -> Effect:
-        def draw(analyses: Analyses) -> Awaitable[Download]:
-            context = Context(document, view.decoded(), analyses, dict(self._files.by_card))
-            return self._host.draw(lambda: report(context), self._size + view.size)
-
-        return await when_settled(draw, self._analyses)
-
     async def _draw(self) -> None:
         """A view that fails is closed. If the study itself can't be drawn, it is kept, and can be undone."""
         self._changed = False
@@ -282,7 +240,7 @@ class Tab:
         return await self._host.draw(lambda: encoded(parts(document, view.decoded())), self._size + view.size)
 
     def _parts(self, document: Document, view: dict[str, Any]) -> dict[str, Any]:
-        return render(document, view, self._analyses, dict(self._files.by_card))
+        return render(document, view, self._analyses, self._errands.attached)
 
     def _early_parts(self, document: Document, view: dict[str, Any]) -> dict[str, Any]:
         scene = early_scene(document, view, self._analyses)
