@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias
 from msgspec import Struct, structs
 
 from causal_core.diagram import Names, as_names
-from causal_core.errors import NotCoveredError
+from causal_core.errors import NotCoveredError, require_type
 
 Effect: TypeAlias = Literal["total", "treated", "untreated", "direct", "indirect", "controlled"]
 
@@ -58,6 +58,7 @@ class Dataset(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     def __post_init__(self) -> None:
         _hold_as_names(self, "measured", "do", "given", "selected")
         if self.missing is not _NOTHING_MISSING:
+            require_type(self.missing, Mapping, 'each missing variable with its indicator, as in {"Y": "R"}')
             structs.force_setattr(self, "missing", _FixedMapping(self.missing) or _NOTHING_MISSING)
 
     @property
@@ -120,6 +121,8 @@ class Query(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     binary: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
+        if isinstance(self.do, dict) or isinstance(self.given, dict):
+            raise TypeError("A query holds at every level, so give only names. `estimate` takes the `levels`.")
         _hold_as_names(self, "outcomes", "do", "given", "selected", "held", "mediators")
 
     @property
@@ -202,5 +205,5 @@ def _fields_in_use(value: Struct, fields: Names) -> frozenset[str]:
 def _hold_as_names(value: Struct, *fields: str) -> None:
     """Callers may give one name or a list. A tuple can be hashed."""
     for field in fields:
-        if type(names := getattr(value, field)) is not tuple:
+        if type(names := getattr(value, field)) is not tuple or (names and type(names[0]) is not str):
             structs.force_setattr(value, field, as_names(names))

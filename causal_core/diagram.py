@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError as SorterCycleError
 from graphlib import TopologicalSorter
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from causal_core.errors import CycleError, StudyError
@@ -26,11 +27,16 @@ OneOrMany: TypeAlias = str | Iterable[str]
 
 def as_names(names: OneOrMany | None) -> Names:
     """One name or several, as a tuple. A set is sorted, so that results don't vary from run to run."""
-    if isinstance(names, str):
-        return (names,)
     if names is None:
         return ()
-    return tuple(sorted(names) if isinstance(names, set | frozenset) else names)
+    several = (names,) if isinstance(names, str) or not hasattr(names, "__iter__") else names
+    found = [name if type(name) is str else _as_text(name) for name in several]
+    return tuple(sorted(found) if isinstance(names, set | frozenset) else found)
+
+
+def _as_text(name: Any) -> Any:
+    """Graphs often number their nodes, and arrays hold a kind of string that no file can. The rest is refused later."""
+    return str(name) if isinstance(name, str | Integral) else name
 
 
 class Link(NamedTuple):
@@ -121,7 +127,8 @@ class Diagram:
         """A `networkx.DiGraph` of the variables, indicators and arrows.
 
         A latent variable has the attribute `latent`, and an indicator has `indicator`. The graph's own attributes
-        `arcs` and `populations` hold the rest, which networkx's algorithms don't see.
+        `arcs` and `populations` hold the rest, which networkx's algorithms don't see. They follow the nodes that
+        networkx renames or removes, by each node's attribute `known_as`.
 
         >>> Diagram(arrows=[("X", "Y")], arcs=[("X", "Y")]).to_networkx().graph["arcs"]
         [('X', 'Y')]
@@ -237,7 +244,7 @@ def _suggestion(name: str, known: Collection[str]) -> str:
     from difflib import get_close_matches  # Only a mistake pays for this import.
 
     spellings = {folded(other): other for other in known}
-    close = get_close_matches(folded(name[:MAX_NAME_LENGTH]), spellings, 1)
+    close = get_close_matches(folded(str(name)[:MAX_NAME_LENGTH]), spellings, 1)
     return f" Did you mean “{spellings[close[0]]}”?" if close else ""
 
 
@@ -245,7 +252,8 @@ def _pair(link: Iterable[str]) -> Pair:
     ends = (link,) if isinstance(link, str) else tuple(link)
     if len(ends) != 2:
         raise StudyError(f'Give each link as a pair of names, such as ("X", "Y"), not as {link!r}.')
-    return ends
+    tail, head = ends
+    return ends if type(tail) is type(head) is str else (_as_text(tail), _as_text(head))
 
 
 def require_fit_names(names: Iterable[str], things: str) -> None:

@@ -11,6 +11,7 @@ from causal_core.errors import StudyError, require_type
 from causal_core.limits import Budget
 from causal_core.separation.highlights import described_dataset
 from causal_core.study import Study, default_dataset
+from causal_core.words import few
 
 Subject: TypeAlias = Document | Study | Diagram
 DatasetName: TypeAlias = str | int
@@ -25,7 +26,8 @@ def as_study(subject: Subject) -> Study:
             return subject.study
         case Diagram():
             return Study(subject)
-    raise TypeError(f"Expected a document, a study or a diagram, not {type(subject).__name__}. Use parse or load.")
+    ways = "Diagram.from_networkx" if hasattr(subject, "edges") else "parse, load or from_json"
+    raise TypeError(f"Expected a document, a study or a diagram, not {type(subject).__name__}. Use {ways}.")
 
 
 def as_document(subject: Subject) -> Document:
@@ -87,7 +89,7 @@ def position_of(subject: Subject, dataset: DatasetName | None) -> int | None:
         return described_dataset(as_study(subject))
     names = as_document(subject).dataset_names
     if isinstance(dataset, str):
-        require_known([dataset], names, "The call", "one of the datasets")
+        require_known([dataset], names, "The call", f"one of the datasets: {few(names)}")
         return names.index(dataset)
     if dataset not in range(len(names)):
         raise StudyError(f"There is no dataset at position {dataset}. The study has {len(names)}, counting from 0.")

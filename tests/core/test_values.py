@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 import networkx
+import numpy
 import pytest
 
-from causal_core import Dataset, Diagram, Query, Study, StudyError
+from causal_core import Dataset, Diagram, Query, Study, StudyError, d_separated, to_json
 
 WHOLE = Diagram(
     arrows=[["Smoking", "Tar"], ["Gene", "Cancer"], ["Tar", "S"], ["Smoking", "Cancer"], ["Tar", "Cancer"]],
@@ -40,6 +41,38 @@ def test_a_diagram_comes_back_whole_from_networkx():
     assert Diagram.from_networkx(graph) == WHOLE
     part = Diagram.from_networkx(graph.subgraph(["Smoking", "Cancer"]))
     assert (part.arrows, part.arcs) == ((("Smoking", "Cancer"),), ())
+
+
+def test_arcs_and_differences_follow_the_nodes_that_networkx_renames():
+    graph = Diagram(arrows=[("X", "Y")], arcs=[("X", "Y")], populations={"US": "Y"}).to_networkx()
+    for renamed, (x, y) in (
+        (networkx.relabel_nodes(graph, str.lower), "xy"),
+        (networkx.relabel_nodes(graph, {"X": "Y", "Y": "X"}), "YX"),
+        (networkx.convert_node_labels_to_integers(graph), "01"),
+    ):
+        assert Diagram.from_networkx(renamed) == Diagram(arrows=[(x, y)], arcs=[(x, y)], populations={"US": y})
+
+
+def test_a_graphs_own_attributes_take_one_name_and_refuse_a_misspelt_one():
+    assert Diagram.from_networkx(networkx.DiGraph([("Age", "Y")], populations={"US": "Age"})).differences["US"]
+    for attributes in ({"arcs": [("Age", "y")]}, {"populations": {"US": ["y"]}}):
+        with pytest.raises(StudyError, match="Did you mean “Y”"):
+            Diagram.from_networkx(networkx.DiGraph([("Age", "Y")], **attributes))
+
+
+def test_numbers_and_an_arrays_strings_serve_as_names():
+    chain = Diagram.from_networkx(networkx.DiGraph([(1, 2), (2, 3)]))
+    assert d_separated(chain, 1, {3}, given=numpy.int64(2))
+    x, y = numpy.array(["X", "Y"])
+    assert to_json(Study(Diagram(arrows=[(x, y)]), query=Query((y,), do=x)))["query"] == {
+        "outcomes": ["Y"],
+        "do": ["X"],
+    }
+
+
+def test_levels_in_a_query_are_refused_rather_than_dropped():
+    with pytest.raises(TypeError, match="only names"):
+        Query("Y", do={"X": 1})
 
 
 def test_other_peoples_graphs_keep_what_is_latent():
