@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from causal_core.formula.tree import Formula
 from causal_core.readable import Readable
 from causal_core.steps import Step
+from causal_core.vocabulary import PLAIN, Vocabulary
 
 if TYPE_CHECKING:
     from causal_core.models.counterexample import Counterexample
@@ -36,6 +37,21 @@ class Answer(Readable, Struct, frozen=True):
     steps: tuple[Step, ...] = ()
     counterexample: Counterexample | None = None
     binary: Answer | None = None
+    wording: str = ""
+    """The `reason` with its names `marked`, if it has any."""
+
+    @classmethod
+    def worded(cls, verdict: Verdict, method: str, wording: str, **fields: Any) -> Answer:
+        reason = PLAIN.worded(wording)
+        return cls(verdict, method, reason, wording=wording if wording != reason else "", **fields)
+
+    def reason_in(self, vocabulary: Vocabulary) -> str:
+        """With each variable by its label."""
+        return vocabulary.worded(self.wording) if self.wording else self.reason
+
+    def adding(self, sentences: str) -> Answer:
+        """With more said after its reason."""
+        return structs.replace(self, reason=self.reason + sentences, wording=self.wording and self.wording + sentences)
 
     @property
     def if_binary(self) -> Verdict | None:

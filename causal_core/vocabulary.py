@@ -82,6 +82,11 @@ class Vocabulary:
     def label_of(self) -> Mapping[str, str]:
         return dict(self.labels)
 
+    @cached_property
+    def labels_only(self) -> Vocabulary:
+        """For slow work, which a new symbol or group then doesn't start again."""
+        return Vocabulary(labels=self.labels)
+
     def shortened(self, names: Iterable[str]) -> Names:
         """The names, with a group's in place of its members where they are all there."""
         return abbreviated(tuple(names), self.members_of) if self.groups else tuple(names)

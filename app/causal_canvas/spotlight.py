@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from causal_core.diagram import Diagram, Link, Names
+from causal_core.diagram import Link, Names
+from causal_core.document import Document
 from causal_core.separation.independence import Independence
 
 
@@ -26,9 +27,10 @@ class Spotlight(Struct, frozen=True, omit_defaults=True):
     caption: str = ""
 
     @classmethod
-    def of_independence(cls, claim: Independence, diagram: Diagram) -> Spotlight:
+    def of_independence(cls, claim: Independence, document: Document) -> Spotlight:
         """The cut graph and the separating set, with an open path lit if the claim fails."""
+        diagram, shown = document.diagram, claim.labelled(document.vocabulary)
         path = claim.witness(diagram)
         nodes, links = (path.nodes, path.links) if path else ((*claim.left, *claim.right), ())
-        caption = f"Not true: {claim}" if path else str(claim)
+        caption = f"Not true: {shown}" if path else str(shown)
         return cls(nodes, links, claim.given, claim.cut_links(diagram), caption=caption)

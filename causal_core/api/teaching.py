@@ -67,10 +67,15 @@ def exercise(subject: Subject, task: Task, instructions: str = "", title: str = 
     >>> exercise(parse("X -> Y"), "draw", "X affects Y.").diagram.arrows
     ()
     """
-    from causal_core.teaching.setting import TASKS, as_exercise
+    from causal_core.teaching.setting import ABOUT_A_CLAIM, TASKS, as_exercise, task_of
 
     require_known([task], TASKS, "The call", "one of the tasks")
-    return as_exercise(as_document(subject), task, instructions, title)
+    made = as_exercise(as_document(subject), task, instructions, title)
+    if task in ABOUT_A_CLAIM and not as_document(subject).query.do:
+        raise StudyError(f"The task “{task}” is about a treatment and an outcome, and the study needs both.")
+    if task_of(made) is None:
+        raise StudyError(f"The task “{task}” needs a question, and “block” and “derive” one about a total effect.")
+    return made
 
 
 def problem_set(title: str, exercises: Document | Iterable[Document]) -> Document:

@@ -19,6 +19,7 @@ from causal_core.calculus.terms import Calculus, Prob
 from causal_core.data import Query
 from causal_core.diagram import Diagram, Names
 from causal_core.graph import Graph, NodeSet, first_node, neighbours
+from causal_core.vocabulary import marked
 from causal_core.words import few
 
 
@@ -75,12 +76,12 @@ class Crossing(Struct, frozen=True):
         return structs.replace(self, diagonal=joined, responding=0)
 
     def fault(self, graph: Graph) -> str:
-        """Why a condition leaves the question with no one meaning. Empty if it has one."""
+        """Why a condition leaves the question with no one meaning, with names `marked`. Empty if it has one."""
         if not self.responding or self.witnesses:
             return ""
-        held = few(graph.names_of(self.responding))
+        held = few(map(marked, graph.names_of(self.responding)))
         if self.torn:
-            name = few(graph.names_of(first_node(self.torn)))
+            name = few(map(marked, graph.names_of(first_node(self.torn))))
             other = "the controlled direct effect" if self.mediators else "the total effect"
             return (
                 f"Within levels of {held}, the question needs {name} as it would be under both levels of the "
@@ -89,7 +90,7 @@ class Crossing(Struct, frozen=True):
             )
         used = sides(graph, self.treatments, self.mediators, self.diagonal.outcomes)[1]
         if stray := self.mediators and self.at_baseline & ~used:
-            names = few(graph.names_of(self.mediators & graph.descendants(stray) & ~used))
+            names = few(map(marked, graph.names_of(self.mediators & graph.descendants(stray) & ~used)))
             return (
                 f"The mediators include {names}, by which the treatment reaches {held} and not the outcome, so it "
                 f"isn’t clear which groups are compared. Take {names} out of the mediators, or ask without {held}."

@@ -11,6 +11,7 @@ from causal_core.formula.tree import Formula
 from causal_core.readable import Readable
 from causal_core.separation.independence import Independence
 from causal_core.separation.path import Path
+from causal_core.vocabulary import PLAIN
 
 
 class Condition(Struct, frozen=True):
@@ -18,13 +19,17 @@ class Condition(Struct, frozen=True):
     a path that breaks it. A condition on the data may name what it `lacks`.
     """
 
-    text: str
+    wording: str
     holds: bool
     witness: Path | None = None
     nodes: Names = ()
     given: Names = ()
     cut: tuple[Link, ...] = ()
     lacks: Names = ()
+
+    @property
+    def text(self) -> str:
+        return PLAIN.worded(self.wording)
 
     @classmethod
     def graphical(cls, text: str, claim: Independence, diagram: Diagram) -> Condition:

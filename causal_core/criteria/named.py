@@ -28,6 +28,7 @@ from causal_core.diagram import Names
 from causal_core.limits import NO_DEADLINE, Deadline
 from causal_core.steps import Step, worked_out
 from causal_core.study import Study
+from causal_core.vocabulary import marked
 from causal_core.words import few
 
 MOST_ADJUSTMENT_SETS = 4
@@ -102,5 +103,7 @@ def _reweighted(reader: Reader, found: Reweighting) -> Answer:
 def _answer(reader: Reader, method: Method, steps: Iterable[Step]) -> Answer:
     steps, reason = tuple(steps), method.reason
     if method not in (Method.NO_EFFECT, Method.NO_EFFECT_WITHIN) and (idle := idle_treatments(reader)):
-        reason = f"Setting {few(reader.names(idle))} makes no difference here, so leave that aside. {reason}"
-    return Answer(Verdict.DERIVABLE, method.title, reason, worked_out(steps[0].term, steps), steps)
+        reason = (
+            f"Setting {few(map(marked, reader.names(idle)))} makes no difference here, so leave that aside. {reason}"
+        )
+    return Answer.worded(Verdict.DERIVABLE, method.title, reason, formula=worked_out(steps[0].term, steps), steps=steps)

@@ -18,6 +18,7 @@ from causal_core.readable import Readable
 from causal_core.separation.independence import Independence
 from causal_core.separation.reach import connected, separated
 from causal_core.study import Study
+from causal_core.vocabulary import PLAIN, Vocabulary
 
 
 class OddsRatio(Readable, Struct, frozen=True):
@@ -38,10 +39,17 @@ class OddsRatio(Readable, Struct, frozen=True):
     @property
     def formula(self) -> Formula:
         """The cross-product ratio, for printing. A prime marks the other level of a variable."""
+        return self.formula_in(PLAIN)
+
+    def formula_in(self, vocabulary: Vocabulary) -> Formula:
+        """A printer wouldn't know a primed name's label."""
+
+        def written(name: str, primed: Names) -> str:
+            return f"{vocabulary.label(name)}′" if name in primed else name
 
         def cell(*primed: str) -> Term:
             roles = {role: getattr(self.term, role) for role in ("outcomes", "do", "given")}
-            marked = {role: tuple(n + "′" * (n in primed) for n in names) for role, names in roles.items()}
+            marked = {role: tuple(written(n, primed) for n in names) for role, names in roles.items()}
             return structs.replace(self.term, **marked)
 
         exposure, outcome = self.exposure, self.outcome

@@ -10,6 +10,7 @@ from causal_core.criteria.checklist import Checklist, Condition
 from causal_core.graph import NodeSet
 from causal_core.separation.reach import open_path
 from causal_core.study import Study
+from causal_core.vocabulary import marked
 from causal_core.words import listed
 
 
@@ -49,7 +50,8 @@ def adjustment_pair(study: Study, members: Iterable[str]) -> Checklist | None:
 
     forbidden = adjusted & pairing.forbidden
     descent = open_path(graph.cut(into=pairing.left), pairing.left, forbidden)
-    part = f"Its part {listed(names(reweighted))} separates the outcome" if reweighted else "The outcome is separated"
+    weighted = listed(map(marked, names(reweighted)))
+    part = f"Its part {weighted} separates the outcome" if reweighted else "The outcome is separated"
     conditions = [
         Condition(
             "No member lies on a causal path, or is affected by one that does", not forbidden, descent, names(adjusted)

@@ -19,6 +19,7 @@ from causal_core.errors import StudyError
 from causal_core.formula.tree import Formula, Term, product, summed
 from causal_core.separation.independence import Independence
 from causal_core.study import Study
+from causal_core.vocabulary import marked
 from causal_core.words import listed
 
 Criterion: TypeAlias = Callable[[Study, int, Iterable[str]], Checklist]
@@ -187,7 +188,7 @@ class _Case:
             return self.checklist(title, (*conditions, *([self.measured()] if self.given else [])), within)
         weights = self.weights(self.members, under)
         text = "The data give the set’s distribution in the target population"
-        known = Condition(f"{text}, with {listed(under)} set" if under else text, weights is not None)
+        known = Condition(f"{text}, with {listed(map(marked, under))} set" if under else text, weights is not None)
         formula = weights and summed(self.members, product((within, weights)))
         return self.checklist(title, (*conditions, self.measured(), known), formula)
 

@@ -30,6 +30,7 @@ from causal_core.rows.scales import Scale
 from causal_core.rows.table import Codes
 from causal_core.study import Study
 from causal_core.tables import Array, TooWideError
+from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import capitalised, few
 
 _MOST_TABULATED = 14
@@ -51,7 +52,7 @@ class Repeats(NamedTuple):
 
 
 def spreads(
-    model: Model, study: Study, sizes: Sequence[int], estimators: Sequence[Estimator]
+    model: Model, study: Study, sizes: Sequence[int], estimators: Sequence[Estimator], vocabulary: Vocabulary = PLAIN
 ) -> Iterator[Repeats | None]:
     """None for an estimator that is too wide to draw. One that is slow to fit has fewer repeats than usual."""
     counted, deadline = Samples(model, study, sizes, estimators), _TIME.start()
@@ -62,12 +63,14 @@ def spreads(
                 yield Repeats(at_once.estimates)
                 continue
         try:
-            yield _repeated(model, study, sizes, estimator, deadline.within(deadline.remaining / left))
+            yield _repeated(model, study, sizes, estimator, deadline.within(deadline.remaining / left), vocabulary)
         except TooWideError:
             yield None
 
 
-def _repeated(model: Model, study: Study, sizes: Sequence[int], estimator: Estimator, deadline: Deadline) -> Repeats:
+def _repeated(
+    model: Model, study: Study, sizes: Sequence[int], estimator: Estimator, deadline: Deadline, vocabulary: Vocabulary
+) -> Repeats:
     names = tuple(f"dataset {number}" for number in range(1, len(sizes) + 1)) if sizes[1:] else ("the sample",)
     if estimator.kind not in ("derived", "complete"):
         study = study.total
@@ -80,7 +83,8 @@ def _repeated(model: Model, study: Study, sizes: Sequence[int], estimator: Estim
     for repeat, samples in enumerate(_draws(model, study, names, sizes, needs)):
         if repeat == REPEATS or (repeat >= _LEAST_REPEATS and deadline.passed):
             break
-        found = [(weight, estimate_from_samples(study, formula, samples, {})) for weight, formula in parts]
+        labelled = samples._replace(vocabulary=vocabulary)
+        found = [(weight, estimate_from_samples(study, formula, labelled, {})) for weight, formula in parts]
         if reason := next((part.reason for _, part in found if part.reason), ""):
             reasons[capitalised(reason)] += 1
         else:

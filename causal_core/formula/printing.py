@@ -36,6 +36,11 @@ def to_text(
     return spell(formula, _Text(dataset_names, vocabulary), outer)
 
 
+def spoken(formula: Formula, dataset_names: Names, outer: Iterable[str | Symbol], vocabulary: Vocabulary) -> str:
+    """For a screen reader: in full, with each variable by its label."""
+    return spell(formula, _Text(dataset_names, vocabulary.labels_only, labelled=True), outer)
+
+
 def to_latex(
     formula: Formula, dataset_names: Names = (), outer: Iterable[str] = (), vocabulary: Vocabulary = PLAIN
 ) -> str:
@@ -85,6 +90,7 @@ def latex_symbol(symbol: str) -> str:
 class _Text:
     dataset_names: Names
     vocabulary: Vocabulary
+    labelled: bool = False
 
     def term(self, spelling: Spelling) -> str:
         term = spelling.term
@@ -114,8 +120,10 @@ class _Text:
         return f"[{inner}]"
 
     def _list(self, symbols: Sequence[Symbol]) -> str:
-        short, symbols = self.vocabulary.symbol_of, as_written(symbols, self.vocabulary)
-        return ", ".join(short.get(symbol.name, symbol.name) + symbol.marks() for symbol in symbols)
+        short = self.vocabulary.label_of if self.labelled else self.vocabulary.symbol_of
+        return ", ".join(
+            short.get(each.name, each.name) + each.marks() for each in as_written(symbols, self.vocabulary)
+        )
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from causal_core.separation.independence import Independence
 from causal_core.separation.path import Path
 from causal_core.steps import Rule, Step, roles
 from causal_core.study import Study
+from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import listed
 
 
@@ -33,6 +34,10 @@ class Check(Readable, Struct, frozen=True):
 
     def __bool__(self) -> bool:
         return self.accepted
+
+    def reason_in(self, vocabulary: Vocabulary) -> str:
+        """With the variables of a failed independence by their labels."""
+        return _refusal(self.independence, self.path, vocabulary) if self.independence and self.path else self.reason
 
     def __str__(self) -> str:
         return "It holds." if self.accepted else self.reason
@@ -96,8 +101,12 @@ def _check_graphical(step: Step, diagram: Diagram) -> Check:
         return Check(False, _WHAT_IT_DOES[step.rule])
     for claim in dict.fromkeys((needed, step.independence or needed)):
         if path := claim.witness(diagram):
-            return Check(False, f"This step needs {claim}. But the path {path} is open.", claim, path)
+            return Check(False, _refusal(claim, path), claim, path)
     return Check(True, independence=needed)
+
+
+def _refusal(claim: Independence, path: Path, vocabulary: Vocabulary = PLAIN) -> str:
+    return f"This step needs {claim.labelled(vocabulary)}. But the path {path.written(vocabulary.label)} is open."
 
 
 def _malformed(term: Term, diagram: Diagram) -> str:

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from causal_core.diagram import Names
 from causal_core.formula.tree import Formula, Ratio, Sum, Term, terms
 from causal_core.steps import Rule, Step
+from causal_core.vocabulary import PLAIN, Vocabulary, marked
 from causal_core.words import MOST_NAMES, capitalised, few
 
 
-def explain(step: Step, dataset_names: Names = ()) -> str:
+def explain(step: Step, dataset_names: Names = (), vocabulary: Vocabulary = PLAIN) -> str:
     """Why a valid step holds, for a reader who doesn't know the rule. The step's `independence` says it exactly."""
+    return vocabulary.worded(_wording(step, dataset_names))
+
+
+def _wording(step: Step, dataset_names: Names) -> str:
     term, result = step.term, step.result
-    outcomes = few(term.outcomes)
+    outcomes = _named(term.outcomes)
     if isinstance(result, Term) and (sentence := _rewriting(step.rule, term, result, dataset_names)):
         return sentence
     parts, named = list(terms(result)), {*term.outcomes, *term.do, *term.given}
-    others = few(name for part in parts for name in (*part.outcomes, *part.given) if name not in named)
+    others = _named(name for part in parts for name in (*part.outcomes, *part.given) if name not in named)
     match step.rule:
         case Rule.MARGINALISE:
             return f"Bring in {others}, and add up over all {_their(result)} values to leave {outcomes}."
@@ -24,21 +31,21 @@ def explain(step: Step, dataset_names: Names = ()) -> str:
         case Rule.ADJUSTMENT:
             return f"Adjusting for {others or 'nothing'} meets the adjustment criterion, so compare within its levels."
         case Rule.CONDITION:
-            return f"The probability of {outcomes} given {few(term.given)} is their joint probability, rescaled."
+            return f"The probability of {outcomes} given {_named(term.given)} is their joint probability, rescaled."
         case Rule.CHAIN:
-            order = ", then ".join(few(part.outcomes) for part in parts[::-1][:MOST_NAMES])
+            order = ", then ".join(_named(part.outcomes) for part in parts[::-1][:MOST_NAMES])
             more = ", and so on" if len(parts) > MOST_NAMES else ""
             return f"Take the outcomes in turn, each given the earlier ones: {order}{more}."
         case Rule.BAYES if isinstance(result, Ratio) and isinstance(result.bottom, Term):
             return "Bayes’ rule gives one joint probability in two ways, so any three of its terms give the fourth."
         case Rule.BAYES:
-            turned = few(parts[0].outcomes if parts[0].outcomes != term.outcomes else parts[1].outcomes)
+            turned = _named(parts[0].outcomes if parts[0].outcomes != term.outcomes else parts[1].outcomes)
             return f"How {turned} varies with {outcomes} is turned around by Bayes’ rule, and rescaled to add up to 1."
         case Rule.WEIGHTING:
             verb = "Multiply" if len(term.selected) > len(parts[0].selected) else "Divide"
             return (
-                f"Comparing {few(parts[1].outcomes)} among those selected and among everyone gives the chance of being "
-                f"selected, up to a constant. {verb} by it, and rescale to add up to 1."
+                f"Comparing {_named(parts[1].outcomes)} among those selected and among everyone gives the chance of "
+                f"being selected, up to a constant. {verb} by it, and rescale to add up to 1."
             )
         case Rule.COUNTERFACTUAL:
             star = "was in fact taken" if term.among_treated else "the mediators respond to"
@@ -49,7 +56,7 @@ def explain(step: Step, dataset_names: Names = ()) -> str:
             )
         case Rule.SUBTRACTION:
             return (
-                f"{few(term.do)} has two levels, and a star marks the one that was in fact taken. If all were given "
+                f"{_named(term.do)} has two levels, and a star marks the one that was in fact taken. If all were given "
                 f"the other, those who take that anyway would keep their {outcomes}. Take their part away, and divide "
                 "by the share who are left. Where the two levels are the same, the answer is just what is observed."
             )
@@ -59,7 +66,7 @@ def explain(step: Step, dataset_names: Names = ()) -> str:
                 "each for more, the smaller its chance of being recorded was."
             )
         case Rule.DISTRICTS:
-            groups = few("{" + few(part.outcomes) + "}" for part in parts)
+            groups = few("{" + _named(part.outcomes) + "}" for part in parts)
             return (
                 f"The groups {groups} share no hidden cause, so each is worked out alone, with its direct causes set."
             )
@@ -67,16 +74,16 @@ def explain(step: Step, dataset_names: Names = ()) -> str:
 
 
 def _rewriting(rule: Rule, term: Term, result: Term, dataset_names: Names) -> str | None:
-    outcomes = few(term.outcomes)
+    outcomes = _named(term.outcomes)
     actions = _changed(term.do, result.do)
     kept = {*result.do, *result.given}.difference(actions)
     held = [name for name in (*term.do, *term.given) if name in kept]
-    context = f"With {few(held)} held fixed, " if held else ""
+    context = f"With {_named(held)} held fixed, " if held else ""
     match rule:
         case Rule.OBSERVATION:
-            changed = _changed(term.given, result.given)
+            changed = [*map(marked, _changed(term.given, result.given))]
             if indicators := _changed(term.selected, result.selected):
-                changed.append(f"being selected ({few(indicators)})")
+                changed.append(f"being selected ({_named(indicators)})")
             adding = len(result.given + result.selected) > len(term.given + term.selected)
             claim = f"knowing {few(changed)}" if term.given != result.given else few(changed)
             sentence = f"{claim} says nothing about {outcomes}, so that can be {'added' if adding else 'dropped'}."
@@ -86,10 +93,10 @@ def _rewriting(rule: Rule, term: Term, result: Term, dataset_names: Names) -> st
                 if len(result.do) < len(term.do)
                 else "observing is as good as setting"
             )
-            sentence = f"no back-door path is open from {few(actions)} to {outcomes}, so {order}."
+            sentence = f"no back-door path is open from {_named(actions)} to {outcomes}, so {order}."
         case Rule.ACTION:
             verb = "added" if len(result.do) > len(term.do) else "dropped"
-            sentence = f"setting {few(actions)} makes no difference to {outcomes}, so that can be {verb}."
+            sentence = f"setting {_named(actions)} makes no difference to {outcomes}, so that can be {verb}."
         case Rule.TRANSPORT:
             here, there = _population(term.population), _population(result.population)
             sentence = f"nothing that differs between {here} and {there} bears on {outcomes}, so either will do."
@@ -99,6 +106,10 @@ def _rewriting(rule: Rule, term: Term, result: Term, dataset_names: Names) -> st
         case _:
             return None
     return context + sentence if context else capitalised(sentence)
+
+
+def _named(names: Iterable[str]) -> str:
+    return few(map(marked, names))
 
 
 def _changed(before: Names, after: Names) -> list[str]:

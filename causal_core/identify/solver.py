@@ -104,11 +104,11 @@ class _Attempt(SolverAttempt):
             return
         yield "Looking for two worlds that give the same data and different answers…"
         from causal_core.models.counterexample import find_counterexample  # It brings numpy, which is slow to load.
-        from causal_core.models.explanation import explain_obstruction
+        from causal_core.models.explanation import obstruction_wording
 
         if found := find_counterexample(self.study, self.deadline.within(seconds)):
-            reason = explain_obstruction(found.obstruction, self.study)
-            yield Answer(Verdict.IMPOSSIBLE, "Counterexample", reason, counterexample=found)
+            wording = obstruction_wording(found.obstruction, self.study)
+            yield Answer.worded(Verdict.IMPOSSIBLE, "Counterexample", wording, counterexample=found)
 
     def _two_levels_may_help(self, answer: Answer) -> bool:
         """Among the treated, some proofs need a treatment with three levels."""
@@ -130,7 +130,7 @@ class _Attempt(SolverAttempt):
         proof = " The proof needs a treatment with three levels." * (answer.verdict is Verdict.IMPOSSIBLE)
         finding = "no formula was found, nor a proof that there is none"
         finding = "the answer follows by subtraction" if binary.formula else finding
-        return structs.replace(answer, reason=f"{answer.reason}{proof} With two levels, {finding}.", binary=binary)
+        return structs.replace(answer.adding(f"{proof} With two levels, {finding}."), binary=binary)
 
     def _plainest(self, reduction: Reduction) -> Answer:
         """The fewest variables can leave parts that are ratios of long sums, which are hard to read and to estimate."""
@@ -170,7 +170,7 @@ class _Attempt(SolverAttempt):
         steps = [Step(rule, asked, joined(parts)), *(step for one in answers for step in one.steps)]
         whole = all(answer.steps for answer in answers)
         method, reason = method_of_reduction(reduction, asked, study.query.effect)
-        return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps) if whole else ())
+        return Answer.worded(Verdict.DERIVABLE, method, reason, formula=formula, steps=tuple(steps) if whole else ())
 
     def _derived(self, finding: Way) -> Answer:
         try:
@@ -191,7 +191,7 @@ class _Attempt(SolverAttempt):
             steps, reason = [], f"{reason} The derivation is too long to write out."
         if steps and formula != derivation.raw:
             steps.append(Step(Rule.SIMPLIFY, asked, formula))
-        return Answer(Verdict.DERIVABLE, method, reason, formula, tuple(steps))
+        return Answer.worded(Verdict.DERIVABLE, method, reason, formula=formula, steps=tuple(steps))
 
     def _what_was_tried(self) -> str:
         problem, budget = self.problem, self.budget

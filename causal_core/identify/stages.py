@@ -104,7 +104,7 @@ class SolverAttempt:
 def _ambiguity(attempt: SolverAttempt) -> Reports:
     problem = attempt.problem
     if problem.crossing and (fault := problem.crossing.fault(problem.calculus.graph)):
-        yield Answer(Verdict.UNDECIDED, AMBIGUOUS, fault)
+        yield Answer.worded(Verdict.UNDECIDED, AMBIGUOUS, fault)
 
 
 def _named_criteria(attempt: SolverAttempt) -> Reports:

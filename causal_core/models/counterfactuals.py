@@ -21,6 +21,7 @@ from causal_core.models.estimators import true_effect
 from causal_core.models.model import Mechanism, Model
 from causal_core.models.structural import StructuralModel, all_levels
 from causal_core.tables import Array
+from causal_core.vocabulary import PLAIN
 
 
 class Responses(NamedTuple):
@@ -51,7 +52,7 @@ def true_answer(model: StructuralModel, query: Query) -> float:
     if query.extensions:
         crossing = Crossing.of(Calculus(model.diagram), query)
         if fault := crossing.fault(model.diagram.graph):
-            raise NotCoveredError(fault)
+            raise NotCoveredError(PLAIN.worded(fault))
         if crossing.witnesses and not crossing.responding:
             return effect_across_worlds(model, query)
     return true_effect(model.compiled, query)

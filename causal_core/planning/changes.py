@@ -28,15 +28,15 @@ class Change(Struct, frozen=True):
     def cost(self, costs: Costs) -> float:
         return costs.to_collect(self.dataset) if self.extends is None else costs.to_measure(self.dataset.measured)
 
-    def breaches(self, costs: Costs) -> Iterator[str]:
+    def breaches(self, costs: Costs, vocabulary: Vocabulary = PLAIN) -> Iterator[str]:
         """A sentence for each limit that the change ignores."""
         dataset, new = self.dataset, self.extends is None
         measured = (*dataset.measured, *dataset.given) if new else dataset.measured
         bars = [(name, costs.bar_to_measuring(name, dataset, in_hand=not new)) for name in measured]
         bars += [(name, costs.bar_to_randomising(name, dataset)) for name in dataset.do if new]
-        yield from (f"{name} {LIMIT_WORDS[limit]}." for name, limit in bars if limit)
+        yield from (f"{vocabulary.label(name)} {LIMIT_WORDS[limit]}." for name, limit in bars if limit)
         if self.extends in costs.finished:
-            yield f"{listed(measured)} can’t be added to a dataset that is finished."
+            yield f"{listed(vocabulary.labelled(measured))} can’t be added to a dataset that is finished."
 
     def includes(self, other: Change) -> bool:
         """Whether making this change takes all that `other` takes."""

@@ -23,7 +23,7 @@ from causal_core.planning.oracle import Oracle, formula_in_hand, verified_formul
 from causal_core.planning.search import PLANS_OF_A_KIND, RemedySearch
 from causal_core.readable import Readable
 from causal_core.study import COUNTERFACTUAL, Study
-from causal_core.vocabulary import PLAIN, Vocabulary
+from causal_core.vocabulary import PLAIN, Vocabulary, marked
 
 TWO_LEVELS, ANY_LEVELS = "If the treatment has two levels", "If it may have more"
 
@@ -70,7 +70,7 @@ class Remedies(Readable, Struct, frozen=True):
     found_short: bool = True
     if_binary: tuple[Plan, ...] = ()
     fault: str = ""
-    """Why the question itself must change before any data can help."""
+    """Why the question itself must change before any data can help, with its names `marked`."""
 
     @property
     def best_of_each_kind(self) -> tuple[Plan, ...]:
@@ -78,9 +78,12 @@ class Remedies(Readable, Struct, frozen=True):
 
     @property
     def standing(self) -> str:
+        return self.standing_in(PLAIN)
+
+    def standing_in(self, vocabulary: Vocabulary) -> str:
         """How far the first plan, or the lack of one, can be trusted."""
         if self.fault:
-            return f"No data can help yet. {self.fault}"
+            return f"No data can help yet. {vocabulary.worded(self.fault)}"
         if self.plans and self.proved:
             return "The first plan is the cheapest: with any cheaper change, do-calculus gives no formula."
         if self.plans:
@@ -131,8 +134,8 @@ def seeking_after_refutation(study: Study, costs: Costs, budget: Budget) -> Iter
 def _seeking(study: Study, costs: Costs, deadline: Deadline, *, refuted: bool) -> Iterator[Remedies]:
     if found_witnesses := witnesses(study.diagram, study.query):
         name, query = found_witnesses[0], study.query
-        _, advice = witness_words(name, query.do, query.mediators, latent=name in study.diagram.latent)
-        yield Remedies(proved=True, found_short=False, fault=f"{name} is a recanting witness. {advice}")
+        _, advice = witness_words(marked(name), query.do, query.mediators, latent=name in study.diagram.latent)
+        yield Remedies(proved=True, found_short=False, fault=f"{marked(name)} is a recanting witness. {advice}")
         return
     binary: tuple[Plan, ...] = ()
     yield Remedies()

@@ -52,4 +52,6 @@ def why_not(subject: Subject) -> list[Remark] | None:
     if (found := subject.compute(find_obstacles, subject.study)) is None:
         return None
     named = [obstacle_remark(each, subject.document) for each in found]
-    return named or [witness_remark(subject.document) or Remark("reason", answer.reason)]
+    return named or [
+        witness_remark(subject.document) or Remark("reason", answer.reason_in(subject.document.vocabulary))
+    ]

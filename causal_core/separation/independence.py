@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from causal_core.diagram import Diagram, Link, Names
 from causal_core.readable import Readable
 from causal_core.separation.path import Path
 from causal_core.separation.reach import open_path
+from causal_core.vocabulary import Vocabulary
 
 
 class Independence(Readable, Struct, frozen=True):
@@ -34,6 +35,10 @@ class Independence(Readable, Struct, frozen=True):
     def cut_links(self, diagram: Diagram) -> tuple[Link, ...]:
         """The links that the cut graph lacks."""
         return diagram.links_cut(into=self.cut_into, out_of=self.cut_out_of)
+
+    def labelled(self, vocabulary: Vocabulary) -> Independence:
+        """For showing only."""
+        return Independence(*map(vocabulary.labelled, structs.astuple(self)))
 
     def __str__(self) -> str:
         claim = f"{', '.join(self.left)} ⊥ {', '.join(self.right)}"

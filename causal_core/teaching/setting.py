@@ -41,9 +41,7 @@ def as_exercise(
     lesson, title = Lesson(instructions.strip(), task=task), title.strip() or NEUTRAL_TITLE
     document = unfolded(document) if document.groups else document  # A student needs to see every path.
     if task == "draw":
-        return replace(
-            _unlinked(document.diagram), title=title, lesson=structs.replace(lesson, key=document.diagram.links)
-        )
+        return replace(_unlinked(document), title=title, lesson=structs.replace(lesson, key=document.diagram.links))
     if task in ABOUT_A_CLAIM:
         lesson = structs.replace(lesson, claim=claim or usual_claim(document))
         return Document(
@@ -78,12 +76,14 @@ def offered_paths(diagram: Diagram, claim: Claim) -> tuple[ExplainedPath, ...]:
     return tuple(sorted(found, key=lambda one: (len(one.path.nodes), str(one.path))))
 
 
-def _unlinked(diagram: Diagram) -> Document:
+def _unlinked(document: Document) -> Document:
     """The nodes stand in a ring, in alphabetical order, since their places hint at their links."""
+    diagram = document.diagram
     populations = tuple((population, ()) for population in diagram.differences)
     bare = Diagram(tuple(sorted(diagram.variables)), (), (), diagram.latent, diagram.indicators, populations)
-    names = sorted(bare.nodes)
-    radius = max(_LEAST_RADIUS, sum(node_size(name)[0] + 40 for name in names) / math.tau)
+    names = sorted(bare.nodes, key=document.label)
+    radius = max(_LEAST_RADIUS, sum(node_size(document.label(name))[0] + 40 for name in names) / math.tau)
     turns = {name: math.tau * number / len(names) for number, name in enumerate(names)}
     places = {name: (round(1.3 * radius * math.sin(t)), round(-radius * math.cos(t))) for name, t in turns.items()}
-    return Document(bare).with_nodes({name: {"position": place} for name, place in places.items()})
+    details = {name: {"position": place, "label": document.node(name).label} for name, place in places.items()}
+    return Document(bare).with_nodes(details)

@@ -9,6 +9,7 @@ from causal_core.diagram import Names
 from causal_core.planning.changes import Change, changed
 from causal_core.planning.costs import Costs, total
 from causal_core.study import Study
+from causal_core.vocabulary import PLAIN, Vocabulary
 
 Choices: TypeAlias = tuple[tuple[str, str], ...]
 """Each is a slot and a variable. A slot is a dataset's position, "sample", "randomise" or "trial"."""
@@ -28,7 +29,7 @@ def chosen(choices: Choices, slot: str) -> Names:
     return tuple(dict.fromkeys(name for place, name in choices if place == slot))
 
 
-def purchase(study: Study, choices: Choices, costs: Costs) -> Purchase:
+def purchase(study: Study, choices: Choices, costs: Costs, vocabulary: Vocabulary = PLAIN) -> Purchase:
     do = chosen(choices, "randomise")
     trial = Dataset(tuple(name for name in chosen(choices, "trial") if do and name not in do), do)
     wanted = [
@@ -39,5 +40,5 @@ def purchase(study: Study, choices: Choices, costs: Costs) -> Purchase:
     changes = [change for change in wanted if change.dataset.measured]
     after = Study(study.diagram, changed(study.data, changes), study.query)
     faults = [IDLE_TRIAL] * bool(do and not trial.measured)
-    faults += [breach for change in wanted for breach in change.breaches(costs)]
+    faults += [breach for change in wanted for breach in change.breaches(costs, vocabulary)]
     return Purchase(after, total(change.cost(costs) for change in wanted), tuple(dict.fromkeys(faults)))

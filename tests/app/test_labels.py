@@ -3,12 +3,13 @@
 import pytest
 from markupsafe import Markup
 
-from causal_canvas.views import dialogs, tabs, verdict
-from causal_canvas.views.why import bounds, checklists, counterexample
-from causal_core import parse
+from causal_canvas.views import dialogs, tabs
+from causal_core import example, exercise, parse, solve
 from causal_core.api.arguments import as_document
+from causal_core.teaching.setting import TASKS
 from tests.support.analyses import html
 from tests.support.incomplete import losing
+from tests.support.labels import disguised, leaks
 from tests.support.studies import sketch
 
 QUESTION = {"outcomes": ["col_y"], "do": ["col_x"]}
@@ -18,6 +19,12 @@ STUDIES = {
     ),
     "latent": sketch("col_i->col_x->col_y col_u->col_x col_u->col_y", latent=["col_u"], query=QUESTION),
     "mediator": sketch("col_x->col_m->col_y col_z->col_x col_z->col_y", query=QUESTION, conditioned=["col_m"]),
+    "witness": sketch("col_x->col_l->col_m->col_y col_l->col_y", query=QUESTION | {"mediators": ["col_m"]}),
+    "unclear": sketch(
+        "X->C->Y X->M->Y C->M", query={"outcomes": ["Y"], "do": ["X"], "given": ["M"], "among_treated": True}
+    ),
+    "odds ratio": example("case-control"),
+    "rows": example("simpson"),
 }
 
 
@@ -31,38 +38,23 @@ def shown(view, document, **state):
 
 @pytest.mark.parametrize("document", STUDIES.values(), ids=STUDIES)
 def test_no_name_shows_where_there_is_a_label(document):
-    document = labelled(document)
-    texts = [shown(verdict.render, document), shown(dialogs.render, document, OpenDialog={"dialog": "protocol"})]
-    texts += [shown(tabs.render, document, OpenTab={"tab": tab}) for tab in ("paths", "design", "implications")]
-    texts += [
-        shown(tabs.render, document, OpenTab={"tab": "design"}, DesignPart={"part": part})
-        for part in ("savings", "assumptions", "effects", "costs", "notes")
-    ]
-    assert "Label x" in texts[1]
-    assert [text for text in texts if "col_" in text or "\x1f" in text] == []
+    assert leaks(disguised(document)) == set()
 
 
-def test_checklists_and_numbers_show_labels():
-    document = labelled(STUDIES["mediator"])
-    texts = [shown(checklists.render, document, CheckedSet={"own": own}) for own in (False, True)]
-    texts.append(shown(tabs.render, document, OpenTab={"tab": "numbers"}))
-    assert all("Label m" in text for text in texts[1:])
-    assert [text for text in texts if "col_" in text] == []
+@pytest.mark.parametrize("task", TASKS)
+def test_no_name_shows_in_an_exercise_or_its_marks(task):
+    assert leaks(exercise(disguised(sketch("Z->X->Y Z->Y X<->Y")), task, "A story.")) == set()
 
 
-@pytest.mark.parametrize(
-    "document",
-    [
-        sketch("col_x->col_l->col_m->col_y col_l->col_y", query=QUESTION | {"mediators": ["col_m"]}),
-        sketch("col_i->col_x->col_y col_x<->col_y", query=QUESTION),
-    ],
-    ids=["witness", "instrument"],
-)
-def test_a_witness_and_bounds_show_labels(document):
-    texts = [shown(verdict.render, labelled(document))]
-    texts += [shown(tabs.render, labelled(document), OpenTab={"tab": tab}) for tab in ("paths", "numbers")]
-    texts += [shown(counterexample.render if document.query.mediators else bounds.render, labelled(document))]
-    assert [text for text in texts if "col_" in text] == []
+def test_the_walk_finds_a_name_that_has_no_label():
+    assert leaks(disguised(STUDIES["latent"]).with_nodes({"col_0": {"label": ""}}))
+
+
+def test_an_answers_reason_keeps_its_names_for_programs():
+    document = labelled(STUDIES["latent"])
+    answer = solve(document)
+    assert "how col_y responds to col_x" in answer.reason
+    assert "how Label y responds to Label x" in answer.reason_in(document.vocabulary)
 
 
 def test_an_indicator_of_missing_values_is_not_called_selection():

@@ -38,7 +38,7 @@ class Beginner:
 
     def step(self):
         drawn = frame.render(self.document, self.view, _Unsteady(self.rng))
-        page = _Page("".join(drawn[region] for region in frame.REGIONS))
+        page = Page("".join(drawn[region] for region in frame.REGIONS))
         assert len(set(page.ids)) == len(page.ids), f"An id is repeated among {page.ids}"
         roll = self.rng.random()
         if roll < 0.03 and self.past:
@@ -115,6 +115,16 @@ class Beginner:
             raise AssertionError(f"The study can't be opened again: {error}") from error
 
 
+class Steady:
+    """Analyses that have finished, and are remembered from one drawing to the next."""
+
+    def value(self, function, *arguments, **_):
+        return Result(_value(function, arguments), "done")
+
+    def stream(self, function, *arguments, **_):
+        return Result(_stream(function, arguments), "done")
+
+
 class _Unsteady:
     """Analyses that have mostly finished, and now and then are half done, stopped or failed."""
 
@@ -149,7 +159,7 @@ def _stream(function, arguments):
     return tuple(islice(function(*arguments), _LONGEST_STREAM))
 
 
-class _Page(HTMLParser):
+class Page(HTMLParser):
     """The ids, and the enabled controls by what they do."""
 
     def __init__(self, html):

@@ -48,21 +48,21 @@ def verdict(context: Context) -> h.Node:
     document, answer = context.document, settled(context) if context.study.has_question else None
     if answer is None:
         return None
-    tone, headline = _VERDICTS[answer.verdict]
+    (tone, headline), reason = _VERDICTS[answer.verdict], answer.reason_in(document.vocabulary)
     obstacles = [h.li[str(each)] for each in why_not(context.subject) or ()]
     if proviso := for_binary(answer):
-        tone, headline, obstacles = "warn", f"{proviso.headline}.", [h.li[f"{proviso.detail} {answer.reason}"]]
+        tone, headline, obstacles = "warn", f"{proviso.headline}.", [h.li[f"{proviso.detail} {reason}"]]
     best = answer.best
     return [
         h.div({"class": f"card stack {tone}", "data-verdict": answer.verdict.value})[
             h.p(".lead")[headline],
             best.formula is not None
             and [
-                h.p[h.strong[best.method], after_method(best, document), " ", best.reason],
+                h.p[h.strong[best.method], after_method(best, document), " ", best.reason_in(document.vocabulary)],
                 _equation(best.formula, document),
             ],
             obstacles and h.ul[obstacles],
-            answer.verdict is Verdict.UNDECIDED and not proviso and h.p[answer.reason],
+            answer.verdict is Verdict.UNDECIDED and not proviso and h.p[reason],
             [h.p[sentence] for sentence in witness_worlds(document)],
         ],
         [
@@ -109,7 +109,7 @@ def plans(context: Context) -> h.Node:
         bool(found.if_binary) and h.h3[ANY_LEVELS if binary else "For a treatment with more levels"],
         h.p[
             "The cheapest change of each kind that would make the question answerable. " if rows else "",
-            found.standing,
+            found.standing_in(context.document.vocabulary),
             " There would be one:" if ways_out else "",
         ],
         rows and table(("Plan", "Change", "Cost"), rows),
@@ -152,7 +152,12 @@ def _costs(document: Document) -> h.Node:
     costs, usual = Costs.of(document), NodeDetail()
     finished = listed(f"“{document.dataset_names[index]}”" for index in costs.finished)
     rows = [
-        (name, amount(d.measure_cost), amount(d.randomise_cost), listed(LIMIT_WORDS[limit] for limit in d.limits))
+        (
+            document.label(name),
+            amount(d.measure_cost),
+            amount(d.randomise_cost),
+            listed(LIMIT_WORDS[limit] for limit in d.limits),
+        )
         for name, d in costs.details
     ]
     return [

@@ -40,7 +40,12 @@ def chooser(
         toggled = lacking or offered
         action = several(toggled) if several else ForEach(msgspec.to_builtins(toggling), toggled)
         pressed = "false" if lacking == offered else "mixed" if lacking else "true"
-        state = {"type": "button", "aria-pressed": pressed, "data-group": group, "title": listed(offered)}
+        state = {
+            "type": "button",
+            "aria-pressed": pressed,
+            "data-group": group,
+            "title": listed(vocabulary.labelled(offered)),
+        }
         return bool(offered) and h.button(".chip", state, act(action))[h.bdi[group]]
 
     labels = vocabulary.label_of

@@ -17,7 +17,7 @@ from causal_canvas.views.html import dataset_colour, remembered
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formula.key import key_to
-from causal_core.formula.printing import any_level_note, source_name, to_text
+from causal_core.formula.printing import any_level_note, source_name, spoken
 from causal_core.formula.shorthand import Shorthand, shorthand
 from causal_core.formula.simplify_measures import length
 from causal_core.formula.spelling import Spelling, Symbol, as_written, grouped, spell
@@ -51,7 +51,7 @@ def typeset(
         if short is None and not wrap and document.vocabulary.symbols
         else None
     )
-    return [body, where(own), key] if own or key else body
+    return [body, where(own, document.vocabulary), key] if own or key else body
 
 
 def any_level(formula: Formula, document: Document) -> h.Node:
@@ -65,7 +65,7 @@ def shorthand_in(formula: Formula, document: Document) -> Shorthand:
 
 
 @remembered
-def where(short: Shorthand, lead: str = "where") -> h.Node:
+def where(short: Shorthand, vocabulary: Vocabulary, lead: str = "where") -> h.Node:
     """What the letters stand for."""
     return [
         h.span(".where")[
@@ -73,7 +73,7 @@ def where(short: Shorthand, lead: str = "where") -> h.Node:
             " ",
             h.span(".formula")[h.b[letter]],
             f" stands for these {len(names)}: ",
-            Markup(", ").join(Markup("<bdi>{}</bdi>").format(name) for name in names),
+            Markup(", ").join(Markup("<bdi>{}</bdi>").format(name) for name in vocabulary.labelled(names)),
         ]
         for number, (letter, names) in enumerate(short)
     ]
@@ -107,7 +107,7 @@ def _typeset(
     if (size := length(formula)).symbols > _MOST_SYMBOLS:
         return h.span(".muted")[f"A formula of {size.factors:,} factors, too long to show. Export has it as text."]
     body = spell(formula, _Html(names, dict(short), vocabulary, wrap), outer)
-    described = {"role": "group" if wrap else "math", "aria-label": to_text(formula, names, outer)}
+    described = {"role": "group" if wrap else "math", "aria-label": spoken(formula, names, outer, vocabulary)}
     return h.span(".formula", described, dir="ltr")[body]
 
 
@@ -166,7 +166,9 @@ class _Html:
         if name in self.letters:
             return Markup("<b>{}</b>").format(name)
         if name in vocabulary.members_of:
-            return Markup('<b title="{}">{}</b>').format(listed(vocabulary.members_of[name]), _name(name))
+            return Markup('<b title="{}">{}</b>').format(
+                listed(vocabulary.labelled(vocabulary.members_of[name])), _name(name)
+            )
         if name in vocabulary.symbol_of:
             return symbol(vocabulary.symbol_of[name])
         return _name(vocabulary.label_of.get(name, name))

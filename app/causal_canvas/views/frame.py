@@ -99,9 +99,10 @@ def _editing(context: Context) -> _Page:
 
 def _exercising(context: Context, task: Task) -> _Page:
     shows_paths, claim = exercise.shows_paths(context, task), context.document.lesson.claim
+    asked = claim and separating.question(claim, context.document.vocabulary)
     regions = {
         "top": top_bar.render(context.document.title, False, True),
-        "question": separating.question(claim) if claim else task != "draw" and question.fixed(context),
+        "question": asked or (task != "draw" and question.fixed(context)),
         "cards": task not in ABOUT_THE_DIAGRAM and cards.fixed(context.document),
         "legend": [shows_paths and overlays.legend(context), overlays.notation(context)],
         "verdict": exercise.heading(context, task),

@@ -108,14 +108,13 @@ def chips(names: Iterable[str]) -> h.Element:
 
 def variable_chips(names: Iterable[str], vocabulary: Vocabulary) -> h.Element:
     """With a group's name where all its members are there, and with labels."""
-    groups, labels = vocabulary.members_of, vocabulary.label_of
+
+    def about(name: str) -> Attributes:
+        members = vocabulary.labelled(vocabulary.members_of.get(name, ()))
+        return {"data-group": name, "title": listed(members)} if members else {}
+
     return h.span(".chips")[
-        [
-            h.span(".chip", {"data-group": name, "title": listed(groups[name])} if name in groups else {}, dir="auto")[
-                labels.get(name, name)
-            ]
-            for name in vocabulary.shortened(names)
-        ]
+        [h.span(".chip", about(name), dir="auto")[vocabulary.label(name)] for name in vocabulary.shortened(names)]
     ]
 
 

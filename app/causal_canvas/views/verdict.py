@@ -146,7 +146,11 @@ def _sentence(context: Context, answer: Answer) -> str:
         return proviso.detail
     if answer.formula is None:
         impossible = answer.verdict == Verdict.IMPOSSIBLE
-        return "from these data without further assumptions." if impossible else answer.reason
+        return (
+            "from these data without further assumptions."
+            if impossible
+            else answer.reason_in(context.document.vocabulary)
+        )
     return f"{answer.method}{after_method(answer, context.document)}"
 
 

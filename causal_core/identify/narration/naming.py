@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from causal_core.data import Effect
+from causal_core.diagram import Names
 from causal_core.formula.tree import Term, terms
 from causal_core.identify.narration.shortening import Derivation
 from causal_core.identify.search.chains import Chain
 from causal_core.identify.search.reduction import Reduction
 from causal_core.identify.search.saturation import Saturation
 from causal_core.steps import Rule
+from causal_core.vocabulary import marked
 from causal_core.words import few
 
 
@@ -67,8 +69,8 @@ def _of_chain(derivation: Derivation, read: set[Term]) -> tuple[str, str] | None
     if later & (deciding.given | deciding.inputs):
         return (
             "Weighting for drop-out",
-            f"Who stays depends on {few(graph.names_of(later))}, after treatment. Standardising step by step, as here, "
-            "is the same as weighting those who stay by the inverse of their chance of staying.",
+            f"Who stays depends on {_named(graph.names_of(later))}, after treatment. Standardising step by step, "
+            "as here, is the same as weighting those who stay by the inverse of their chance of staying.",
         )
     partial = sum(covered for gaps in problem.gaps.values() for one, covered in gaps.covers if one & indicators)
     if (deciding.given | deciding.inputs) & partial:
@@ -80,8 +82,12 @@ def _of_chain(derivation: Derivation, read: set[Term]) -> tuple[str, str] | None
     )
 
 
+def _named(names: Names) -> str:
+    return few(map(marked, names))
+
+
 def method_of_reduction(reduction: Reduction, query: Term, effect: Effect) -> tuple[str, str]:
-    parts, treatment = reduction.parts, few(query.do)
+    parts, treatment = reduction.parts, _named(query.do)
     if reduction.kind == "subtraction":
         return (
             "Subtraction",
@@ -93,15 +99,18 @@ def method_of_reduction(reduction: Reduction, query: Term, effect: Effect) -> tu
     if query.responding:
         return (
             "Splitting by treatment level",
-            f"Each step depends on only one of the treatment’s two levels. Like the outcome, {few(query.responding)} "
-            "is taken as it would be under the treatment that is set.",
+            f"Each step depends on only one of the treatment’s two levels. Like the outcome, "
+            f"{_named(query.responding)} is taken as it would be under the treatment that is set.",
         )
     at_level = any(part.term.do and not part.baseline for part in parts)
     if query.mediators:
         if not any(part.baseline for part in parts):
-            return "No indirect path", f"No effect passes through {few(query.mediators)}, so all of it is direct."
+            return "No indirect path", f"No effect passes through {_named(query.mediators)}, so all of it is direct."
         if len(parts) == 1 or not at_level:
-            return "No direct path", f"Every causal path runs through {few(query.mediators)}, so all of it is indirect."
+            return (
+                "No direct path",
+                f"Every causal path runs through {_named(query.mediators)}, so all of it is indirect.",
+            )
         return (
             "Mediation formula",
             "The outcome is worked out under one level of the treatment, and averaged over the mediators as they are "

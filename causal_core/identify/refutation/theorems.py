@@ -17,6 +17,7 @@ from causal_core.diagram import Names
 from causal_core.graph import NodeSet, first_node
 from causal_core.identify.search.districts import Districts
 from causal_core.limits import Deadline
+from causal_core.vocabulary import marked
 from causal_core.words import few
 
 RECANTING_DISTRICT = "Recanting district"
@@ -26,7 +27,7 @@ def impossibility(problem: Problem, deadline: Deadline) -> Answer | None:
     """The answer, if a theorem shows that no formula exists."""
     for theorem in THEOREMS:
         if problem.extensions <= theorem.covers and (reason := theorem.reason(problem, deadline)):
-            return Answer(Verdict.IMPOSSIBLE, theorem.name, reason)
+            return Answer.worded(Verdict.IMPOSSIBLE, theorem.name, reason)
     return None
 
 
@@ -105,8 +106,11 @@ def _recanting_witness(problem: Problem, _: Deadline) -> str | None:
         return None
     graph = problem.calculus.graph
     (witness,) = graph.names_of(first_node(crossing.witnesses))
-    treatments, mediators = graph.names_of(crossing.treatments), graph.names_of(crossing.mediators)
-    return " ".join(witness_words(witness, treatments, mediators, latent=witness in problem.calculus.diagram.latent))
+    treatments, mediators = (
+        tuple(map(marked, graph.names_of(nodes))) for nodes in (crossing.treatments, crossing.mediators)
+    )
+    latent = witness in problem.calculus.diagram.latent
+    return " ".join(witness_words(marked(witness), treatments, mediators, latent=latent))
 
 
 def witness_words(witness: str, treatments: Names, mediators: Names, *, latent: bool) -> tuple[str, str]:
@@ -192,4 +196,4 @@ def _why_unsupplied(problem: Problem, district: Prob) -> str:
 
 
 def _named(problem: Problem, nodes: NodeSet) -> str:
-    return few(problem.calculus.graph.names_of(nodes))
+    return few(map(marked, problem.calculus.graph.names_of(nodes)))

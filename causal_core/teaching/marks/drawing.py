@@ -10,6 +10,7 @@ from causal_core.diagram import Diagram, Link, Names
 from causal_core.limits import Budget, Deadline
 from causal_core.separation.implications import describe_independence, implied_independences
 from causal_core.teaching.marks.values import ExerciseProblem, Mark
+from causal_core.vocabulary import Vocabulary
 from causal_core.words import counted
 
 _MOST_IMPLICATIONS = 3
@@ -22,15 +23,19 @@ def mark_drawing(problem: ExerciseProblem, attempt: Attempt) -> Mark:
     if not missing and not extra:
         return Mark(True, "Those are the story’s links, and no others.")
     turned = [link for link in missing if link.kind == "->" and Link.arrow(link.head, link.tail) in extra]
+    called = problem.vocabulary.link
     mistakes = (
-        *(f"Reversed {link}" for link in turned),
-        *(f"Left out {link}" for link in missing if link not in turned),
-        *(f"Added {link}" for link in extra if Link(link.head, link.kind, link.tail) not in turned),
+        *(f"Reversed {called(link)}" for link in turned),
+        *(f"Left out {called(link)}" for link in missing if link not in turned),
+        *(f"Added {called(link)}" for link in extra if Link(link.head, link.kind, link.tail) not in turned),
     )
     diagram = problem.study.diagram
     nodes = tuple(dict.fromkeys((*diagram.nodes, *(end for link in (*key, *drawn) for end in (link.tail, link.head)))))
     story, own = (_diagram(nodes, links, diagram.latent) for links in (key, drawn))
-    details = (*(f"You {mistake[0].lower()}{mistake[1:]}." for mistake in mistakes), *_differences(story, own))
+    details = (
+        *(f"You {mistake[0].lower()}{mistake[1:]}." for mistake in mistakes),
+        *_differences(story, own, problem.vocabulary),
+    )
     ends = tuple(dict.fromkeys(end for link in (*missing, *extra) for end in (link.tail, link.head)))
     reason = f"Your diagram differs from the story’s in {counted(len(mistakes), 'link')}."
     return Mark(False, reason, mistakes, details, nodes=ends, links=tuple(extra))
@@ -41,12 +46,12 @@ def _diagram(nodes: Names, links: Collection[Link], latent: Names) -> Diagram:
     return Diagram(nodes, arrows, arcs, latent)
 
 
-def _differences(story: Diagram, own: Diagram) -> Iterator[str]:
+def _differences(story: Diagram, own: Diagram, vocabulary: Vocabulary) -> Iterator[str]:
     deadline, any_found = _BUDGET.start(), False
     sides = (("Only the story’s diagram implies", story, own), ("Only yours implies", own, story))
     try:
         for lead, one, other in sides:
-            for sentence in islice(_implied_by_only(one, other, deadline), _MOST_IMPLICATIONS):
+            for sentence in islice(_implied_by_only(one, other, deadline, vocabulary), _MOST_IMPLICATIONS):
                 any_found = True
                 yield f"{lead} that {sentence}"
     except TimeoutError:
@@ -55,8 +60,8 @@ def _differences(story: Diagram, own: Diagram) -> Iterator[str]:
         yield "Both diagrams imply the same independences, so no test of those could tell them apart."
 
 
-def _implied_by_only(one: Diagram, other: Diagram, deadline: Deadline) -> Iterator[str]:
+def _implied_by_only(one: Diagram, other: Diagram, deadline: Deadline, vocabulary: Vocabulary) -> Iterator[str]:
     for claim in implied_independences(one, deadline=deadline):
         deadline.check()
         if not claim.holds(other):
-            yield describe_independence(claim, one)
+            yield describe_independence(claim, one, vocabulary)

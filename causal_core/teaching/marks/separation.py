@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from causal_core.annotations import Attempt
+from causal_core.separation.reasons import ExplainedPath
 from causal_core.separation.separators import d_separation
 from causal_core.teaching.marks.values import ExerciseProblem, Mark
 from causal_core.teaching.setting import offered_paths
+from causal_core.vocabulary import Vocabulary
 
 
 def mark_independence(problem: ExerciseProblem, attempt: Attempt) -> Mark:
@@ -15,8 +17,12 @@ def mark_independence(problem: ExerciseProblem, attempt: Attempt) -> Mark:
     mistakes = () if right else (f"Said that they are {'' if attempt.yes else 'not '}independent",)
     if found is None:
         return Mark(right, "They are independent: every path between them is blocked.", mistakes)
-    reason = f"They needn’t be independent, because of the path {found.path}. {found.reason}"
+    reason = f"They needn’t be independent, because of the path {_explained(found, problem.vocabulary)}"
     return Mark(right, reason, mistakes, nodes=found.path.nodes, links=found.path.links)
+
+
+def _explained(found: ExplainedPath, vocabulary: Vocabulary) -> str:
+    return f"{found.path.written(vocabulary.label)}. {vocabulary.worded(found.wording)}"
 
 
 def mark_paths(problem: ExerciseProblem, attempt: Attempt) -> Mark:
@@ -27,5 +33,5 @@ def mark_paths(problem: ExerciseProblem, attempt: Attempt) -> Mark:
     mistakes = tuple(f"Took {found.path} for {'blocked' if found.is_open else 'open'}" for found in wrong)
     first = wrong[0].path
     reason = f"{len(paths) - len(wrong)} of {len(paths)} are right."
-    details = tuple(f"{found.path}. {found.reason}" for found in wrong)
+    details = tuple(_explained(found, problem.vocabulary) for found in wrong)
     return Mark(False, reason, mistakes, details, nodes=first.nodes, links=first.links)

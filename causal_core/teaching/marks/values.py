@@ -11,6 +11,7 @@ from causal_core.errors import StudyError
 from causal_core.formula.tree import Formula
 from causal_core.planning.costs import Costs
 from causal_core.study import Study
+from causal_core.vocabulary import Vocabulary
 
 
 class ExerciseProblem(Struct, frozen=True):
@@ -21,13 +22,15 @@ class ExerciseProblem(Struct, frozen=True):
     costs: Costs
     claim: Claim
     key: tuple[Link, ...]
+    vocabulary: Vocabulary
 
     @classmethod
     def of(cls, exercise: Document) -> ExerciseProblem:
         lesson = exercise.lesson
         if lesson.task is None:
             raise StudyError("This study is no exercise.")
-        return cls(lesson.task, exercise.study, Costs.of(exercise), lesson.claim or Claim(), lesson.key)
+        claim, labels = lesson.claim or Claim(), exercise.vocabulary.labels_only
+        return cls(lesson.task, exercise.study, Costs.of(exercise), claim, lesson.key, labels)
 
 
 class Mark(Struct, frozen=True):

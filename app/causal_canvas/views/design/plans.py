@@ -50,7 +50,7 @@ def render(context: Context) -> h.Node:
     if found.plans and not found.plans[0].changes:
         return h.p[found.plans[0].sentence(())]
     if found.fault:
-        return section(_TITLE, h.p[explained(found.standing)])
+        return section(_TITLE, h.p[explained(found.standing_in(context.document.vocabulary))])
     best = found.best_of_each_kind
     others = [plan for plan in found.plans if plan not in best]
     rank = "Cheapest" if found.proved else "Best found"

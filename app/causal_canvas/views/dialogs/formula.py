@@ -16,7 +16,7 @@ def render(context: Context) -> h.Node:
     if answer is None or answer.formula is None:
         return h.p(".muted")["The question has no formula at present."]
     return [
-        h.p[h.strong[explained(answer.method), ". "], explained(answer.reason)],
+        h.p[h.strong[explained(answer.method), ". "], explained(answer.reason_in(context.document.vocabulary))],
         h.div(".wide-formula")[
             h.p[typeset(Term.of(document.study), document), " ="],
             h.div[typeset(answer.formula, document, document.query.variables)],

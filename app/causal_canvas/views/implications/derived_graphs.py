@@ -88,7 +88,9 @@ def _shown(context: Context, kind: Kind) -> h.Node:
     lit = Spotlight(view.nodes(diagram), given=(), ghosts=links, only_ghosts=True, caption=f"The {kind}")
     return h.div(".card.stack", spot(lit, pinned=True), {"data-derived": kind})[
         h.p(".muted")[EXPLANATIONS[kind]],
-        [h.p[f"{view.changed}:"], chips([*map(str, new[:_MOST_NAMED]), *more])] if new else h.p[view.unchanged],
+        [h.p[f"{view.changed}:"], chips([*map(context.document.vocabulary.link, new[:_MOST_NAMED]), *more])]
+        if new
+        else h.p[view.unchanged],
         hidden
         and h.p(".muted")["This treats hidden causes as if they were measured. Real data may settle fewer arrows."],
     ]

@@ -44,7 +44,8 @@ def live_chart(context: Context, *, sampled: bool = False) -> tuple[h.Element, E
     estimators = estimators_for(document, context.formula, context.dataset)
     sizes = tuple(card.size for card in document.cards) if sampled else None
     result: Result[Estimates | str | None]
-    result = context.analyses.value(estimates, context.study, chosen_strengths(document), estimators, sizes)
+    labels = document.vocabulary.labels_only
+    result = context.analyses.value(estimates, context.study, chosen_strengths(document), estimators, sizes, labels)
     found = result.value
     if isinstance(found, str) or result.problem:
         return h.p(".card.warn")[found if isinstance(found, str) else result.problem], None

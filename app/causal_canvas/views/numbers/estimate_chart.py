@@ -13,6 +13,7 @@ from causal_core.errors import NotCoveredError
 from causal_core.models.estimators import Estimator, Kind, exact_value
 from causal_core.models.strengths import with_defaults
 from causal_core.study import Study
+from causal_core.vocabulary import PLAIN, Vocabulary
 
 if TYPE_CHECKING:
     from causal_core.estimation.simulation import Repeats
@@ -73,7 +74,11 @@ def chart_height(estimators: int) -> int:
 
 
 def estimates(
-    study: Study, strengths: tuple[float | None, ...], estimators: tuple[Estimator, ...], sizes: tuple[int, ...] | None
+    study: Study,
+    strengths: tuple[float | None, ...],
+    estimators: tuple[Estimator, ...],
+    sizes: tuple[int, ...] | None,
+    vocabulary: Vocabulary = PLAIN,
 ) -> Estimates | str:
     """With `sizes`, the estimators are sampled too. A diagram that is too wide gets a sentence instead."""
     from causal_core.estimation.simulation import spreads
@@ -86,7 +91,7 @@ def estimates(
     except (TooWideError, NotCoveredError) as error:
         return str(error)
     rows = []
-    sampled = [None] * len(estimators) if sizes is None else spreads(model, study, sizes, estimators)
+    sampled = [None] * len(estimators) if sizes is None else spreads(model, study, sizes, estimators, vocabulary)
     for estimator, spread in zip(estimators, sampled, strict=True):
         try:
             value = exact_value(estimator, model, study)

@@ -69,20 +69,20 @@ def _pilot(study: Study, chosen: tuple[float | None, ...], names: Names) -> Esti
 
 
 def _base_rate(context: Context, name: str) -> h.Element:
-    rate = context.document.node(name).base_rate
+    rate, called = context.document.node(name).base_rate, context.document.vocabulary.label(name)
     attributes = {
         **bind(SetBaseRate(name), "percent"),
-        "aria-label": f"Base rate of {name}, in per cent",
+        "aria-label": f"Base rate of {called}, in per cent",
         "max": "99.99",
     }
-    return _line(name, Spotlight((name,)), attributes, rate and 100 * rate)
+    return _line(called, Spotlight((name,)), attributes, rate and 100 * rate)
 
 
 def _odds_ratio(context: Context, link: Link) -> h.Element:
-    strength = _own_strength(context, link)
-    attributes = {**bind(SetOddsRatio(link), "ratio"), "aria-label": f"Odds ratio of {link}", "max": "100"}
+    strength, called = _own_strength(context, link), context.document.vocabulary.link(link)
+    attributes = {**bind(SetOddsRatio(link), "ratio"), "aria-label": f"Odds ratio of {called}", "max": "100"}
     return _line(
-        str(link), Spotlight((link.tail, link.head), (link,)), attributes, None if strength is None else exp(strength)
+        called, Spotlight((link.tail, link.head), (link,)), attributes, None if strength is None else exp(strength)
     )
 
 

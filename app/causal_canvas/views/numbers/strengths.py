@@ -81,11 +81,13 @@ def _group(link: Link, diagram: Diagram) -> str:
 def _slider(context: Context, link: Link, default: float) -> h.Element:
     own = context.document.link(link).strength
     strength = default if own is None else own
+    vocabulary = context.document.vocabulary
+    tail, head = vocabulary.labelled((link.tail, link.head))
     return h.label(".strength", spot(Spotlight((link.tail, link.head), (link,))))[
-        h.span[h.bdi[link.tail], " ↔ " if link.kind == "<->" else " → ", h.bdi[link.head]],
+        h.span[h.bdi[tail], " ↔ " if link.kind == "<->" else " → ", h.bdi[head]],
         h.input(
             bind(SetStrength(link, 0), "strength", live=True),
-            {"aria-label": f"Strength of {link}"},
+            {"aria-label": f"Strength of {vocabulary.link(link)}"},
             type="range",
             min=-5,
             max=5,

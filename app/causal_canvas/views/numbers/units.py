@@ -16,7 +16,9 @@ from causal_canvas.views.glossary import term
 from causal_canvas.views.html import act, bind, button, section, spot, working
 from causal_core.data import Query
 from causal_core.diagram import Diagram, Names
+from causal_core.document import Document
 from causal_core.models.strengths import chosen_strengths, with_defaults
+from causal_core.vocabulary import Vocabulary
 
 _LAST_UNIT = 999_999
 
@@ -45,7 +47,7 @@ def render(context: Context) -> h.Node:
     unit = context.analyses.value(_unit, *arguments, state.unit, variable, state.level).value
     level = unit.values[variable][1] if unit else state.level
     return [
-        _controls(state, diagram.variables, variable, level),
+        _controls(state, diagram.variables, variable, level, context.document.vocabulary),
         h.div(".unit-story")[_story(context, state.unit, variable, unit) if unit else working()],
         query.do and section("Over all units", _shares(context, arguments)),
         h.p(".muted")[
@@ -54,11 +56,11 @@ def render(context: Context) -> h.Node:
             " values depend on the functions chosen for the model, not on the diagram alone. ",
             "Other functions could give the same data and other answers here.",
         ],
-        _workings(variable, unit) if unit else None,
+        _workings(variable, unit, context.document) if unit else None,
     ]
 
 
-def _controls(state: WhatIf, variables: Names, variable: str, level: int | None) -> h.Element:
+def _controls(state: WhatIf, variables: Names, variable: str, level: int | None, vocabulary: Vocabulary) -> h.Element:
     def step(label: str, sign: str, unit: int) -> h.Element:
         target = act(structs.replace(state, unit=unit))
         return button(sign, target, {"aria-label": label, "disabled": not 1 <= unit <= _LAST_UNIT})
@@ -76,7 +78,7 @@ def _controls(state: WhatIf, variables: Names, variable: str, level: int | None)
         h.label(for_="unit-variable")["Set"],
         h.div(".row")[
             h.select(bind(structs.replace(state, level=None), "variable"), id="unit-variable")[
-                [h.option(value=name, selected=name == variable)[name] for name in variables]
+                [h.option(value=name, selected=name == variable)[vocabulary.label(name)] for name in variables]
             ],
             "to",
             h.div(".segmented", {"aria-label": "Level"}, role="group")[levels],
@@ -86,7 +88,7 @@ def _controls(state: WhatIf, variables: Names, variable: str, level: int | None)
 
 def _story(context: Context, number_of_unit: int, variable: str, unit: _Unit) -> h.Element:
     diagram, outcomes = context.study.diagram, context.study.query.outcomes
-    shown = tuple(dict.fromkeys((variable, *outcomes)))
+    shown, called = tuple(dict.fromkeys((variable, *outcomes))), context.document.vocabulary.label
     (actual, level), values = unit.values[variable], unit.values
     changed = {name for name in diagram.order if values[name][0] != values[name][1]}
     badges = tuple(
@@ -94,20 +96,22 @@ def _story(context: Context, number_of_unit: int, variable: str, unit: _Unit) ->
     )
     cut = tuple(k for k in diagram.links if k.head == variable or (k.kind == "<->" and k.tail == variable))
     flowing = tuple(k for k in diagram.links if k.kind == "->" and k.tail in changed and k.head in changed)
-    caption = f"Unit {number_of_unit}, had {variable} been set to {level}"
+    caption = f"Unit {number_of_unit}, had {called(variable)} been set to {level}"
     fates = [
-        f"{name} would {'have been' if name in changed else 'still have been'} {values[name][1]}" for name in shown[1:]
+        f"{called(name)} would {'have been' if name in changed else 'still have been'} {values[name][1]}"
+        for name in shown[1:]
     ]
     lit = Spotlight(diagram.order, flowing, (), cut, badges=badges, caption=caption)
     return h.div(".card.stack", spot(lit, pinned=True), {"data-unit": number_of_unit})[
-        h.p[f"This unit has {assignments((name, values[name][0]) for name in shown)}."],
-        fates and h.p[h.strong[f"Had {variable} been set to {level}, {', and '.join(fates)}."]],
+        h.p[f"This unit has {assignments((called(name), values[name][0]) for name in shown)}."],
+        fates and h.p[h.strong[f"Had {called(variable)} been set to {level}, {', and '.join(fates)}."]],
         level == actual and h.p(".muted")["That is the level it had anyway, so nothing changes."],
     ]
 
 
 def _shares(context: Context, arguments: tuple[Diagram, Query, tuple[float | None, ...]]) -> h.Node:
-    result, query = context.analyses.value(_responses, *arguments), context.study.query
+    result = context.analyses.value(_responses, *arguments)
+    query = context.study.query.with_names(context.document.vocabulary.labelled)
     shares = result.value
     if not isinstance(shares, dict):
         return working() if result.working else h.p(".muted")[shares or result.problem]
@@ -126,7 +130,10 @@ def _shares(context: Context, arguments: tuple[Diagram, Query, tuple[float | Non
     ]
 
 
-def _workings(variable: str, unit: _Unit) -> h.Element:
+def _workings(variable: str, unit: _Unit, document: Document) -> h.Element:
+    hidden = {str(link): document.vocabulary.link(link) for link in document.diagram.links if link.kind == "<->"}
+    called = {**hidden, **document.vocabulary.label_of}
+
     def cell(name: str, world: int) -> str:
         because = "set" if world and name == variable else number(unit.chances[name][world], 2)
         return f"{unit.values[name][world]} ({because})"
@@ -141,7 +148,12 @@ def _workings(variable: str, unit: _Unit) -> h.Element:
             h.thead[h.tr[[h.th(scope="col")[title] for title in ("Variable", "Noise", "Actual", "What if")]]],
             h.tbody[
                 [
-                    h.tr[h.th(scope="row")[name], h.td[number(noise, 2)], h.td[cell(name, 0)], h.td[cell(name, 1)]]
+                    h.tr[
+                        h.th(scope="row")[called.get(name, name)],
+                        h.td[number(noise, 2)],
+                        h.td[cell(name, 0)],
+                        h.td[cell(name, 1)],
+                    ]
                     for name, noise in unit.noise.items()
                 ]
             ],

@@ -189,12 +189,12 @@ def _direct_note() -> h.Element:
 
 
 def _options(context: Context, options: SetOptions, candidates: Names) -> h.Node:
-    has_treatment = bool(context.study.query.do)
+    has_treatment, shown = bool(context.study.query.do), context.document.vocabulary.shown
     in_force = [
         options.listing != "minimal" and _LISTINGS[options.listing][0].lower(),
         options.direct and has_treatment and "direct effect",
-        options.required and f"with {listed(options.required)}",
-        options.excluded and f"without {listed(options.excluded)}",
+        options.required and f"with {listed(shown(options.required))}",
+        options.excluded and f"without {listed(shown(options.excluded))}",
     ]
     summary = "; ".join(part for part in in_force if part)
     header = h.div(".row.spread")[

@@ -24,13 +24,14 @@ from causal_canvas.views.state import Marking
 from causal_canvas.views.study import missing_editor
 from causal_core.annotations import Card
 from causal_core.document import Document
+from causal_core.vocabulary import Vocabulary
 
 _Part: TypeAlias = CardRole | Literal["missing"]
 
 
 def render(document: Document, index: int, marking: Marking, file: h.Node = None) -> h.Node:
     card, name, diagram = document.cards[index], document.dataset_names[index], document.diagram
-    roles = _roles(card)
+    roles = _roles(card, document.vocabulary)
     part: _Part = "missing" if marking.role in ("covered", "recording") else marking.role
     role = part if part in roles else "measured"
     choices = diagram.observed if role in ("measured", "do", "given") else diagram.variables
@@ -66,7 +67,7 @@ def render(document: Document, index: int, marking: Marking, file: h.Node = None
     ]
 
 
-def _roles(card: Card) -> dict[_Part, tuple[str, str]]:
+def _roles(card: Card, vocabulary: Vocabulary) -> dict[_Part, tuple[str, str]]:
     """Each role's label, and the question that its variables answer."""
     roles: dict[_Part, tuple[str, str]] = {
         "measured": ("Measured", "What was measured?"),
@@ -77,7 +78,7 @@ def _roles(card: Card) -> dict[_Part, tuple[str, str]]:
     if card.design == "case_control" and card.selected:
         roles["selecting"] = ("Matched", "Besides the outcome, what were controls matched on?")
     elif card.selected:
-        roles["selecting"] = ("Who gets in", f"What does “{card.selected[-1]}” depend on?")
+        roles["selecting"] = ("Who gets in", f"What does “{vocabulary.label(card.selected[-1])}” depend on?")
     if card.population:
         roles["differing"] = ("Differences", f"What works differently in “{card.population}”?")
     return roles
@@ -89,7 +90,10 @@ def _selection(document: Document, card: Card) -> h.Node:
         bool(indicators)
         and h.fieldset(".field")[
             h.legend["Selected by"],
-            [tick(name, name in selected, bind(SetSelectedBy(card.id, name), "on")) for name in indicators],
+            [
+                tick(document.vocabulary.label(name), name in selected, bind(SetSelectedBy(card.id, name), "on"))
+                for name in indicators
+            ],
         ]
     )
 

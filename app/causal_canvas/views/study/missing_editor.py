@@ -38,16 +38,17 @@ def covered_by(card: Card, indicator: str) -> Names:
 def _indicator(document: Document, card: Card, name: str, marking: Marking) -> h.Node:
     diagram, covered = document.diagram, covered_by(card, name)
     causes = tuple(tail for tail, head in diagram.arrows if head == name)
+    called = document.vocabulary.label(name)
     opened = marking.role if marking.indicator == name else None
 
     def row(role: MissingRole, label: str, said: str) -> h.Node:
         state = Marking(card=card.id, role="missing" if opened == role else role, indicator=name)
-        named = {"aria-label": f"{label}: {name}", "aria-expanded": str(opened == role).lower()}
+        named = {"aria-label": f"{label}: {called}", "aria-expanded": str(opened == role).lower()}
         return h.button({"type": "button"}, named, act(state))[h.span(".muted")[label], h.bdi[said]]
 
     candidates = (*diagram.variables, *(other for other in diagram.indicators if other != name))
     return h.div(".recording.stack", {} if opened else spot(Spotlight((name, *covered))), data_indicator=name)[
-        h.strong(dir="auto")[name],
+        h.strong(dir="auto")[called],
         row(
             "covered",
             "Covers",
@@ -59,5 +60,5 @@ def _indicator(document: Document, card: Card, name: str, marking: Marking) -> h
         ),
         row("recording", "Depends on", few(document.vocabulary.shown(causes)) or "chance alone"),
         opened == "recording"
-        and chooser(f"What does “{name}” depend on?", candidates, causes, ToggleCause(name), document.vocabulary),
+        and chooser(f"What does “{called}” depend on?", candidates, causes, ToggleCause(name), document.vocabulary),
     ]

@@ -57,7 +57,7 @@ def render(document: Document, part: Part | Literal["effect"] | None) -> h.Node:
             bool(query.outcomes)
             and [
                 _probability(document),
-                _refinements(query, _selecting(document), part),
+                _refinements(query, _selecting(document), part, document.vocabulary),
                 _moving_target(document, query),
             ],
         ],
@@ -158,13 +158,14 @@ def _selecting(document: Document) -> Names:
 
 
 @remembered
-def _refinements(query: Query, indicators: Names, part: str | None) -> h.Node:
+def _refinements(query: Query, indicators: Names, part: str | None, vocabulary: Vocabulary) -> h.Node:
     more = [
         not query.do and part != "treatment" and button("+ treatment", act(Marking(question="treatment")), kind="link"),
         not query.given and button("+ within levels of", act(Marking(question="given")), kind="link"),
     ]
     labels = {
-        name: f"Only those selected by “{name}”" if indicators[1:] else "Only those selected" for name in indicators
+        name: f"Only those selected by “{vocabulary.label(name)}”" if indicators[1:] else "Only those selected"
+        for name in indicators
     }
     return [
         any(more) and h.div(".row")[more],
@@ -178,7 +179,7 @@ def _moving_target(document: Document, query: Query) -> h.Node:
     return (
         bool(moving)
         and h.p(".card.warn")[
-            f"The treatment affects who is selected. Each level of {listed(moving)} selects different people, ",
+            f"The treatment affects who is selected. Each level of {listed(document.vocabulary.shown(moving))} selects different people, ",
             "so a difference in the outcome isn’t an effect on any one group.",
         ]
     )

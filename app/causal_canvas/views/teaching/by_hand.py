@@ -15,11 +15,10 @@ from causal_canvas.views.formula import typeset
 from causal_canvas.views.glossary import term as explained
 from causal_canvas.views.html import Attributes, act, button, spot, toggle, working
 from causal_canvas.views.icons import icon
-from causal_canvas.views.why.derivation import step_spotlight
-from causal_core.formula.printing import to_text
+from causal_canvas.views.why.derivation import explanation, step_spotlight
+from causal_core.formula.printing import spoken
 from causal_core.formula.spelling import Symbol, scopes
 from causal_core.formula.tree import Term, terms
-from causal_core.identify.explaining import explain
 from causal_core.study import Study
 from causal_core.teaching.moves import Kind, StudentMove, options, term_at
 from causal_core.teaching.worksheet import Line, Worksheet
@@ -83,12 +82,12 @@ def _state(context: Context) -> ByHand:
 
 def _line(context: Context, sheet: Worksheet, line: Line) -> h.Node:
     step, document = line.step, context.document
-    lit = step.independence and step_spotlight(step, document.diagram)
+    lit = step.independence and step_spotlight(step, document)
     latest = line is sheet.lines[-1] and not sheet.refused
     return h.li(".card", spot(lit, pinned=latest) if lit else {}, tabindex=0)[
         h.strong[step.rule.value],
         h.div["= ", typeset(sheet.marked(line.formula), document, document.query.variables)],
-        step.independence is not None and h.p(".muted")[str(step.independence)],
+        step.independence is not None and h.p(".muted")[str(step.independence.labelled(document.vocabulary))],
     ]
 
 
@@ -99,11 +98,11 @@ def _scope(sheet: Worksheet, position: int) -> tuple[Symbol, ...]:
 
 def _refusal(context: Context, sheet: Worksheet, line: Line) -> h.Node:
     step, document, scope = line.step, context.document, _scope(sheet, line.position)
-    lit = step.independence and step_spotlight(step, document.diagram)
+    lit = step.independence and step_spotlight(step, document)
     return h.div(".card.bad.stack.refusal", spot(lit, pinned=True) if lit else {}, role="alert")[
         h.strong["That step isn’t allowed"],
         h.div[typeset(step.term, document, scope), " ≠ ", typeset(step.result, document, scope)],
-        h.p[line.check.reason],
+        h.p[line.check.reason_in(document.vocabulary)],
     ]
 
 
@@ -131,7 +130,7 @@ def _desk(context: Context, sheet: Worksheet, state: ByHand, moving: Moving) -> 
 
     def choosable(term: Term, node: h.Node) -> h.Node:
         position = next(positions)
-        label = to_text(term, outer=_scope(sheet, position))
+        label = spoken(term, (), _scope(sheet, position), document.vocabulary)
         attributes = {"type": "button", "aria-pressed": str(position == chosen).lower(), "aria-label": label}
         return h.button(".choosable", attributes, act(structs.replace(state, position=position, kind=None)))[node]
 
@@ -161,13 +160,14 @@ def _desk(context: Context, sheet: Worksheet, state: ByHand, moving: Moving) -> 
 
 
 def _label(context: Context, sheet: Worksheet, position: int, kind: Kind, name: str) -> str:
-    term, shown = term_at(sheet.formula, position), name + "′" * dict(_scope(sheet, position)).get(name, 0)
+    called = context.document.vocabulary.label(name)
+    term, shown = term_at(sheet.formula, position), called + "′" * dict(_scope(sheet, position)).get(name, 0)
     verb = "Drop" if name in (*term.do, *term.given, *term.selected) else "Add"
     labels: dict[Kind, str] = {
         "rule_1": f"{verb} {shown}{' = 1' if name in context.document.diagram.indicators else ''}",
         "rule_2": f"do({shown}) → {shown}" if name in term.do else f"{shown} → do({shown})",
         "rule_3": f"{verb} do({shown})",
-        "condition": f"On {name}",
+        "condition": f"On {called}",
         "population": f"To {name or 'the target'}",
     }
     return labels.get(kind, shown)
@@ -183,7 +183,7 @@ def _hint(context: Context, sheet: Worksheet, state: ByHand, moving: Moving) -> 
     step, scope = found.value.step, _scope(sheet, found.value.position)
     return h.div(".card.stack.hint")[
         h.p["Work on ", typeset(step.term, context.document, scope), ". ", h.strong[step.rule.value], "."],
-        h.details[h.summary["Tell me more"], h.p[explain(step, context.document.dataset_names)]],
+        h.details[h.summary["Tell me more"], h.p[explanation(step, context.document)]],
         button("Take this step", moving((*state.moves, found.value)), kind="link"),
     ]
 

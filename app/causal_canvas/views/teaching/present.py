@@ -15,6 +15,7 @@ from causal_canvas.views.html import act, button, spot, variable_chips, working
 from causal_canvas.views.icons import icon_button
 from causal_canvas.views.state import Presenting
 from causal_canvas.views.study import cards
+from causal_canvas.views.why.derivation import explanation
 from causal_core.answer import Verdict
 from causal_core.criteria.adjustment_routes import Wishes
 from causal_core.criteria.adjustment_sets import AdjustmentSets
@@ -22,7 +23,6 @@ from causal_core.criteria.bounds import Bounds, Wald
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formula.tree import free_variables
-from causal_core.identify.explaining import explain
 from causal_core.layout import node_boxes
 from causal_core.remarks.bounds import still_known
 from causal_core.steps import Rule, Step
@@ -111,11 +111,11 @@ def _step(number: int, step: Step, context: Context) -> h.Node:
     document, claim = context.document, step.independence
     result = typeset(step.result, document, free_variables(step.term))
     read = step.rule is Rule.READ  # It leaves the term as it is.
-    return h.div(".stack", spot(Spotlight.of_independence(claim, document.diagram), pinned=True) if claim else {})[
+    return h.div(".stack", spot(Spotlight.of_independence(claim, document), pinned=True) if claim else {})[
         h.h2[f"Step {number}. {step.rule.value}"],
         h.div(".equation")[result if read else [typeset(step.term, document), " = ", result]],
-        read and h.p(".muted")[explain(step, document.dataset_names)],
-        claim is not None and h.p(".muted")[f"because {claim}"],
+        read and h.p(".muted")[explanation(step, document)],
+        claim is not None and h.p(".muted")[f"because {claim.labelled(document.vocabulary)}"],
     ]
 
 

@@ -74,18 +74,19 @@ def _checklist(checklist: Checklist, document: Document) -> h.Element:
 def _condition(condition: Condition, vocabulary: Vocabulary) -> h.Element:
     lit: Spotlight | None = None
     why: str | None = None
+    text = vocabulary.worded(condition.wording)
     if path := condition.witness:
         why = f"This path breaks it: {path.written(vocabulary.label)}"
         lit = Spotlight(path.nodes, path.links, condition.given, condition.cut, caption=why)
     elif condition.nodes:
-        lit = Spotlight(condition.nodes, (), condition.given, condition.cut, caption=condition.text)
+        lit = Spotlight(condition.nodes, (), condition.given, condition.cut, caption=text)
     elif condition.lacks:
         lit, why = Spotlight(condition.lacks), f"Missing: {listed(vocabulary.shown(condition.lacks))}"
     return h.li({"data-holds": str(condition.holds).lower()}, {**spot(lit), "tabindex": 0} if lit else {})[
         icon("yes" if condition.holds else "no"),
         h.div[
             h.span(".visually-hidden")["Holds: " if condition.holds else "Fails: "],
-            explained(condition.text),
+            explained(text),
             why and h.p(".witness")[why],
         ],
     ]

@@ -24,6 +24,7 @@ from causal_core.models.explanation import explain_obstruction
 from causal_core.remarks.counterfactuals import witness_remark, witness_worlds
 from causal_core.remarks.verdicts import for_binary
 from causal_core.study import Study
+from causal_core.vocabulary import Vocabulary
 from causal_core.words import few
 
 _CHART_HEIGHT = 104
@@ -39,11 +40,12 @@ def render(context: Context) -> h.Node:
     answer = context.answer
     if answer is None or answer.verdict is Verdict.DERIVABLE:
         return None
+    said = answer.reason_in(context.document.vocabulary)
     if answer.method == AMBIGUOUS:
-        return section("Why it is undecided", h.p[answer.reason])
+        return section("Why it is undecided", h.p[said])
     if answer.verdict is not Verdict.IMPOSSIBLE:
         if answer.binary:
-            return section(_MORE_LEVELS, h.p[answer.reason])
+            return section(_MORE_LEVELS, h.p[said])
         return obstacles.smallest_part(context, term("obstruction", "Where the search gets stuck"))
     if recanting := witness_remark(context.document):
         found = recanting.nodes
@@ -58,7 +60,7 @@ def render(context: Context) -> h.Node:
         ]
     shown = exhibit_of(context) if context.state(TwoWorlds).shown else None
     worlds = None if shown is None else _worlds(context, shown.value) if shown.value else no_worlds(shown)
-    theorem = not isinstance(answer, SealedAnswer) and h.p(".muted")[f"{answer.method}. {answer.reason}"]
+    theorem = not isinstance(answer, SealedAnswer) and h.p(".muted")[f"{answer.method}. {said}"]
     return h.div(".why-not")[
         (proviso := for_binary(answer)) is not None
         and section(_MORE_LEVELS, h.p[f"{proviso.headline}. {proviso.detail}"]),
@@ -69,7 +71,8 @@ def render(context: Context) -> h.Node:
 
 def exhibit_of(context: Context) -> Result[Exhibit | None]:
     known, seconds = context.answer if isinstance(context.answer, SealedAnswer) else None, context.search_seconds
-    return context.analyses.value(_exhibit, context.study, known, seconds, seconds=seconds + GRACE_SECONDS)
+    labels = context.document.vocabulary.labels_only
+    return context.analyses.value(_exhibit, context.study, known, seconds, labels, seconds=seconds + GRACE_SECONDS)
 
 
 def no_worlds(shown: Result[Exhibit | None]) -> h.Node:
@@ -93,8 +96,9 @@ def _toggle(context: Context, worlds: h.Node) -> h.Node:
 
 def _worlds(context: Context, shown: Exhibit) -> h.Element:
     lit = obstacles.obstruction_spotlight(shown.obstruction.diagram, context.study.diagram)
+    obstruction = explain_obstruction(shown.obstruction, context.study, context.document.vocabulary)
     return h.div(".stack", {"data-counterexample": True}, spot(lit, pinned=True))[
-        h.p[f"They are built on the part that is lit. {explain_obstruction(shown.obstruction, context.study)}"],
+        h.p[f"They are built on the part that is lit. {obstruction}"],
         h.div(".row.chart-key")[h.span(".world-a")["World A"], h.span(".world-b")["World B"]],
         _datasets(context, shown),
         _figure(context, "answer", "The answer", "differs", shown.answer, shown.difference),
@@ -119,7 +123,13 @@ def _datasets(context: Context, shown: Exhibit) -> Iterator[h.Element]:
         index, pattern = comparison.term.data, comparison.term.levels
         assert index is not None
         lacking = [name for name, r in shown.part.data[index].missing.items() if (r, 0) in pattern]
-        rows = f", rows without {few(lacking)}" if lacking else ", complete rows" if pattern else ""
+        rows = (
+            f", rows without {few(context.document.vocabulary.shown(lacking))}"
+            if lacking
+            else ", complete rows"
+            if pattern
+            else ""
+        )
         cut = f"The {comparison.shown} likeliest of its {comparison.cells} cells; the others match too."
         note = cut if comparison.shown < comparison.cells else ""
         yield _figure(context, f"dataset-{place}", names[index] + rows, "the same", comparison, note)
@@ -149,9 +159,9 @@ def _witness_file(study: Study) -> str | None:
     return json.dumps(counterexample_json(found), ensure_ascii=False) if found else None
 
 
-def _exhibit(study: Study, known: SealedAnswer | None, seconds: float) -> Exhibit | None:
+def _exhibit(study: Study, known: SealedAnswer | None, seconds: float, vocabulary: Vocabulary) -> Exhibit | None:
     from causal_canvas.views.why.counterexample_charts import exhibit
     from causal_core.models.counterexample import find_counterexample, with_different_effects
 
     found = known.opened().counterexample if known else find_counterexample(study, Budget(seconds).start())
-    return exhibit(with_different_effects(study, found, Budget(_REFIT_SECONDS).start())) if found else None
+    return exhibit(with_different_effects(study, found, Budget(_REFIT_SECONDS).start()), vocabulary) if found else None

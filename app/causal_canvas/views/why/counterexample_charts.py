@@ -9,11 +9,13 @@ import numpy as np
 
 from causal_canvas.views.charts import Values, assignments, measure, number, table
 from causal_canvas.views.why.exhibit import Exhibit, WorldComparison
-from causal_core.formula.tree import Term, as_printed, starred
+from causal_core.formula.printing import spoken
+from causal_core.formula.tree import Term, starred, unstarred
 from causal_core.models.checking import data_terms
 from causal_core.models.counterexample import Counterexample, counterexample_json
 from causal_core.models.estimators import true_effect
 from causal_core.tables import Array
+from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import listed
 
 _MOST_BARS = 24
@@ -23,24 +25,24 @@ _PLAIN_GAP = 0.04
 _MOST_DATASETS = 8
 
 
-def exhibit(found: Counterexample) -> Exhibit:
+def exhibit(found: Counterexample, vocabulary: Vocabulary = PLAIN) -> Exhibit:
     told = data_terms(found.part)
     more_patterns = any(term.levels for term in told[_MOST_DATASETS:])
-    datasets = tuple(_compare(found, term) for term in told[:_MOST_DATASETS])
-    answer = _compare(found, Term.asked(found.part.query))
+    datasets = tuple(_compare(found, term, vocabulary) for term in told[:_MOST_DATASETS])
+    answer = _compare(found, Term.asked(found.part.query), vocabulary)
     file = json.dumps({"counterexample": counterexample_json(found)})
-    return Exhibit(found.obstruction, found.part, datasets, answer, _difference(found), file, more_patterns)
+    return Exhibit(found.obstruction, found.part, datasets, answer, _difference(found, vocabulary), file, more_patterns)
 
 
-def _difference(found: Counterexample) -> str:
+def _difference(found: Counterexample, vocabulary: Vocabulary) -> str:
     query = found.part.query
     one, other = (true_effect(model, query) for model in found.models)
-    quantity = measure(query)
+    quantity = measure(query.with_names(vocabulary.labelled))
     if abs(one - other) < _PLAIN_GAP:
         levels, values = _cells(found, Term.asked(query))
         widest = np.abs(values[0] - values[1]).argmax()
-        quantity, (one, other) = _label(Term.asked(query), levels[widest]), values[:, widest]
-    roomy = [name for name in query.do if found.models[0].levels[name] > 2]
+        quantity, (one, other) = _label(Term.asked(query), levels[widest], vocabulary), values[:, widest]
+    roomy = [vocabulary.label(name) for name in query.do if found.models[0].levels[name] > 2]
     levels_used = f" These worlds give {listed(roomy)} three levels." if roomy else ""
     return f"{quantity}: {number(one)} in world A, but {number(other)} in world B.{levels_used}"
 
@@ -53,23 +55,26 @@ def _cells(found: Counterexample, term: Term) -> tuple[list[dict[str, int]], Arr
     return [dict(zip(names, cell, strict=True)) for cell in np.ndindex(tables.shape[1:])], tables.reshape(2, -1)
 
 
-def _label(term: Term, levels: dict[str, int]) -> str:
+def _label(term: Term, levels: dict[str, int], vocabulary: Vocabulary) -> str:
     levels = levels | dict(term.levels)
-    outcomes, do, given = (assignments((n, levels[n]) for n in part) for part in (term.outcomes, term.do, term.given))
+    outcomes, do, given = (
+        assignments((vocabulary.label(n), levels[n]) for n in part) for part in (term.outcomes, term.do, term.given)
+    )
     if term.is_counterfactual:
-        baseline = assignments((f"{name}*", levels[starred(name)]) for name in term.do)
-        return f"{term} at {', '.join(filter(None, (do, baseline, given, outcomes)))}"
+        baseline = assignments((f"{vocabulary.label(name)}*", levels[starred(name)]) for name in term.do)
+        return f"{spoken(term, (), (), vocabulary)} at {', '.join(filter(None, (do, baseline, given, outcomes)))}"
     conditions = ", ".join(filter(None, (do and f"do({do})", given)))
     return f"P({outcomes} | {conditions})" if conditions else f"P({outcomes})"
 
 
-def _compare(found: Counterexample, term: Term) -> WorldComparison:
+def _compare(found: Counterexample, term: Term, vocabulary: Vocabulary) -> WorldComparison:
     levels, values = _cells(found, term)
     shown = np.sort(np.lexsort((-values[0], -np.abs(values[0] - values[1]).round(9)))[:_MOST_BARS])
     axis = tuple(levels[0]) if len(levels) <= _MOST_MARKED else ()
     marks = [",".join(str(cell[name]) for name in axis) for cell in levels] if axis else []
-    bars = _paired_bars(values[:, shown], [_label(term, levels[cell]) for cell in shown], marks)
-    return WorldComparison(term, bars, tuple(map(as_printed, axis)), len(levels), len(shown))
+    bars = _paired_bars(values[:, shown], [_label(term, levels[cell], vocabulary) for cell in shown], marks)
+    titles = tuple(vocabulary.label(own := unstarred(name)) + "*" * (own != name) for name in axis)
+    return WorldComparison(term, bars, titles, len(levels), len(shown))
 
 
 def _paired_bars(heights: Array, labels: list[str], marks: list[str]) -> Values:

@@ -53,7 +53,10 @@ def smallest_part(context: Context, title: h.Node) -> h.Node:
     if (part := result.value) is None:
         return result.working and section(title, working("Looking for the smallest obstruction…"))
     lit = spot(obstruction_spotlight(part.diagram, context.study.diagram), pinned=True)
-    said = [h.p[explain_obstruction(part, context.study)], h.p(".muted")["It is lit on the diagram."]]
+    said = [
+        h.p[explain_obstruction(part, context.study, context.document.vocabulary)],
+        h.p(".muted")["It is lit on the diagram."],
+    ]
     return section(title, h.div(".card.stack", lit, {"data-obstruction": True})[said])
 
 

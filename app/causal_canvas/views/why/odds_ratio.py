@@ -45,7 +45,7 @@ def _account(found: OddsRatio, document: Document) -> h.Element:
             f", within levels of {within}," if within else None,
             f" is the same in {sample} as in the target population:",
         ],
-        h.div(".equation")[typeset(found.formula, document)],
+        h.div(".equation")[typeset(found.formula_in(document.vocabulary), document)],
         h.p(".muted")[
             "A prime (′) marks the reference level, such as unexposed. ",
             f"Any one level of {said(found.helpers)} will do." if found.helpers else None,
@@ -53,7 +53,7 @@ def _account(found: OddsRatio, document: Document) -> h.Element:
         h.p[meaning],
         h.ul(".claims")[
             [
-                h.li(spot(Spotlight.of_independence(claim, document.diagram)), tabindex=0)[
+                h.li(spot(Spotlight.of_independence(claim, document)), tabindex=0)[
                     f"Conditioning on {said(claim.right)} leaves it unchanged: ",
                     f"given {said(claim.given)}, that says nothing about {said(claim.left)}.",
                 ]

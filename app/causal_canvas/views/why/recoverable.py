@@ -40,7 +40,7 @@ def _body(context: Context, position: int) -> h.Node:
 
     def lit(outcomes: Names, given: Names = ()) -> Attributes:
         claim = recoverability(study, position, outcomes, given)
-        return {**spot(Spotlight.of_independence(claim, study.diagram)), "tabindex": 0}
+        return {**spot(Spotlight.of_independence(claim, context.document)), "tabindex": 0}
 
     if found:
         unselected = [Term(each.outcomes, given=each.given) for each in found]

@@ -75,13 +75,14 @@ def _derivation(context: Context, answer: Answer, chosen: ChosenStep) -> h.Eleme
     assert answer.formula is not None
     document, count = context.document, len(answer.steps)
     short = shorthand_in(answer.formula, document)
+    reason = answer.reason_in(document.vocabulary)
     if not count:
-        return section(term("derivation", "Derivation"), h.p[h.strong[f"{answer.method}. "], answer.reason])
+        return section(term("derivation", "Derivation"), h.p[h.strong[f"{answer.method}. "], reason])
     page = min(chosen.page, (count - 1) // _PAGE)
     numbers = range(page * _PAGE + 1, min((page + 1) * _PAGE, count) + 1)
     return section(
         term("derivation", "Derivation"),
-        h.p({"data-method": answer.method})[h.strong[explained(answer.method), ". "], explained(answer.reason)],
+        h.p({"data-method": answer.method})[h.strong[explained(answer.method), ". "], explained(reason)],
         h.p(".muted")["Choose a step to see its ", term("cut graph"), " on the diagram."],
         letters(short, answer.steps, document),
         h.ol(".steps", start=numbers.start)[[_step(context, answer, chosen, number, short) for number in numbers]],
@@ -112,7 +113,7 @@ def _step(context: Context, answer: Answer, chosen: ChosenStep, number: int, sho
         return h.li(".step", {"data-step": number})[summary]
     last = number == len(answer.steps)
     onward = act(go(0 if last else number + 1))
-    lit = spot(step_spotlight(step, document.diagram, short), pinned=True)
+    lit = spot(step_spotlight(step, document, short), pinned=True)
     return h.li(".step.chosen", {"data-step": number}, lit)[
         summary,
         h.div(".step-more.stack")[

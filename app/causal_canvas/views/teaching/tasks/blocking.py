@@ -22,7 +22,7 @@ def committed(context: Context) -> Attempt | None:
 def render(context: Context) -> h.Node:
     document, chosen, attempt = context.document, context.document.conditioned, committed(context)
     others = (name for name in document.diagram.observed if name not in document.query.variables)
-    check = f"Adjust for {listed(chosen)}" if chosen else "No adjustment is needed"
+    check = f"Adjust for {listed(document.vocabulary.labelled(chosen))}" if chosen else "No adjustment is needed"
     return [
         chooser(
             "Your set.",

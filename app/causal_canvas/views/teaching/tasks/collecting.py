@@ -17,6 +17,7 @@ from causal_core.planning.costs import Costs, amount
 from causal_core.planning.documents import with_data
 from causal_core.planning.remedies import remedies
 from causal_core.teaching.shopping import Choices, Purchase, chosen, purchase
+from causal_core.vocabulary import Vocabulary
 
 _PLAN_BUDGET = Budget(seconds=3)
 
@@ -44,10 +45,10 @@ def render(context: Context) -> h.Node:
         ("randomise", "Randomise in a new trial", observed),
         ("trial", "Measure in that trial", _all_but(observed, randomised) if randomised else ()),
     ]
-    bought, attempt = purchase(context.study, state.choices, costs), Attempt(choices=state.choices)
+    bought, attempt = purchase(context.study, state.choices, costs, document.vocabulary), Attempt(choices=state.choices)
     return [
         h.p(".muted")[_prices(costs)],
-        [_slot(state, *slot) for slot in slots if slot[2]],
+        [_slot(state, document.vocabulary, *slot) for slot in slots if slot[2]],
         bool(bought.faults) and attempt != last and h.p(".card.warn")[bought.faults[0]],
         h.div(".row.spread")[
             h.strong[f"Cost: {amount(bought.cost)}"], button("Check my plan", act(Commit(attempt)), kind="primary")
@@ -68,12 +69,15 @@ def _all_but(names: Names, others: Names) -> Names:
     return tuple(name for name in names if name not in others)
 
 
-def _slot(state: Shopping, slot: str, label: str, names: Names) -> h.Node:
+def _slot(state: Shopping, vocabulary: Vocabulary, slot: str, label: str, names: Names) -> h.Node:
     picked = chosen(state.choices, slot)
     return h.fieldset(".field")[
         h.legend[label],
         h.div(".chips")[
-            [toggle(h.bdi[name], name in picked, state.toggled(slot, name), kind="chip") for name in names]
+            [
+                toggle(h.bdi[vocabulary.label(name)], name in picked, state.toggled(slot, name), kind="chip")
+                for name in names
+            ]
         ],
     ]
 
@@ -95,5 +99,5 @@ def _cheaper(context: Context, cost: float) -> h.Node:
         return found.proved and h.p["No plan is cheaper."]
     return h.details[
         h.summary[f"It can be done for {amount(cheaper.cost)}. Show how"],
-        h.p[cheaper.sentence(context.document.dataset_names)],
+        h.p[cheaper.sentence(context.document.dataset_names, context.document.vocabulary)],
     ]

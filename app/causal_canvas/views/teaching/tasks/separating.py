@@ -15,6 +15,7 @@ from causal_core.annotations import Attempt, Claim
 from causal_core.diagram import Names
 from causal_core.separation.path import Path
 from causal_core.teaching.setting import offered_paths
+from causal_core.vocabulary import Vocabulary
 
 
 class Ticked(Draft, frozen=True):
@@ -22,9 +23,10 @@ class Ticked(Draft, frozen=True):
     paths: Names = ()
 
 
-def question(claim: Claim) -> h.Node:
-    given = [h.span["given"], chips(claim.given)] if claim.given else h.span["given nothing"]
-    sentence = h.div(".sentence")[h.span["Between"], chips(claim.left), h.span["and"], chips(claim.right), given]
+def question(claim: Claim, vocabulary: Vocabulary) -> h.Node:
+    left, right, held = (chips(vocabulary.labelled(names)) for names in (claim.left, claim.right, claim.given))
+    given = [h.span["given"], held] if claim.given else h.span["given nothing"]
+    sentence = h.div(".sentence")[h.span["Between"], left, h.span["and"], right, given]
     return section("Question", h.div(".card.question")[sentence])
 
 
@@ -45,7 +47,7 @@ def open_paths(context: Context) -> h.Node:
     attempt = Attempt(names=state.paths)
     return [
         h.div(".stack", {"role": "group", "aria-label": "Paths"})[
-            [_path(one.path, state, claim) for one in found.value]
+            [_path(one.path, state, claim, context.document.vocabulary) for one in found.value]
         ],
         h.div(".row")[
             button("These are open" if state.paths else "None is open", act(Commit(attempt)), kind="primary")
@@ -55,11 +57,11 @@ def open_paths(context: Context) -> h.Node:
     ]
 
 
-def _path(path: Path, state: Ticked, claim: Claim) -> h.Node:
+def _path(path: Path, state: Ticked, claim: Claim, vocabulary: Vocabulary) -> h.Node:
     toggled = Ticked(state.fingerprint, tuple(sorted({str(path)} ^ set(state.paths))))
     pressed = {"type": "button", "aria-pressed": str(str(path) in state.paths).lower()}
     lit = spot(Spotlight(path.nodes, path.links, claim.given))
-    return h.button(".card.choice", pressed, act(toggled), lit)[str(path)]
+    return h.button(".card.choice", pressed, act(toggled), lit)[path.written(vocabulary.label)]
 
 
 def _conditioning(context: Context) -> h.Node:
