@@ -176,10 +176,11 @@ def _refinements(query: Query, indicators: Names, part: str | None, vocabulary: 
 def _moving_target(document: Document, query: Query) -> h.Node:
     graph = document.diagram.graph
     moving = [name for name in query.do if graph.ancestors(graph.set_of(query.selected)) & graph.set_of([name])]
+    names = listed(document.vocabulary.shown(moving))
     return (
         bool(moving)
         and h.p(".card.warn")[
-            f"The treatment affects who is selected. Each level of {listed(document.vocabulary.shown(moving))} selects different people, ",
+            f"The treatment affects who is selected. Each level of {names} selects different people, ",
             "so a difference in the outcome isn’t an effect on any one group.",
         ]
     )
