@@ -16,11 +16,14 @@ export function begunCopy(store, study) {
 /**
  * @param {Desk} desk
  * @param {import("static/generated/types.js").AddToSet} effect
+ * @param {boolean} opening A study is on its way, as after the first half of a double click.
  */
-export function addToSet(desk, { exercise, blank }) {
+export function addToSet(desk, { exercise, blank }, opening) {
+  if (opening) return;
   const add = (/** @type {boolean} */ opened) => opened && desk.take({ edit: { kind: "add_exercise", exercise } });
   const latest = desk.store.all().find(({ study }) => stateOf(study) && !stateOf(study)?.id);
-  if (latest) desk.openEntry(latest, add);
+  if (latest && latest.id === desk.work?.entry.id) add(true);
+  else if (latest) desk.openEntry(latest, add);
   else desk.openText(JSON.stringify(blank), add);
 }
 

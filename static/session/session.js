@@ -176,7 +176,7 @@ export function openSession(model, { onFrame, onOpened, onBlank, onEffect, onSta
 
   /** @param {Fields} effect */
   function perform(effect) {
-    if (effect.kind === "add_to_set") return addToSet(desk, /** @type {any} */ (effect));
+    if (effect.kind === "add_to_set") return addToSet(desk, /** @type {any} */ (effect), exchange.isOpening);
     if (effect.kind !== "open_study") return onEffect(effect);
     desk.openText(
       JSON.stringify(effect.study),

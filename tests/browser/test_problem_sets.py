@@ -5,7 +5,7 @@ import csv
 from playwright.sync_api import expect
 
 from causal_canvas.examples import example
-from tests.support.browser import saved_study, wait_until_drawn
+from tests.support.browser import saved_study, stored_entries, wait_until_drawn
 from tests.support.canvas import Canvas
 from tests.support.shell import press
 
@@ -95,3 +95,16 @@ def test_a_set_of_three_exercises_is_answered_by_two_students_and_marked(open_ed
     expect(lecturer.locator(".problem-set")).to_contain_text("Adjusted for nothing (1 student)")
     with download(lecturer, "Download as CSV").path().open(encoding="utf-8-sig", newline="") as file:
         assert [[row[0], *row[2:]] for row in csv.reader(file)][1:3] == marks
+
+
+def test_a_double_click_adds_an_exercise_to_one_set(open_editor):
+    add(lecturer := open_editor(example("simpson")), "Find a blocking set")
+    expect(lecturer.locator(".problem-set .gallery .card")).to_have_count(1)
+    saved_study(lecturer)
+    press(open_editor(example("m-bias")), "Share")
+    press(lecturer, "Are they independent?")
+    lecturer.get_by_role("button", name="Add to my problem set").dblclick()
+    expect(lecturer.locator(".problem-set .gallery .card")).to_have_count(2)
+    lecturer.get_by_role("button", name="Add", exact=True).click()
+    expect(lecturer.locator(".problem-set .gallery .card")).to_have_count(3)
+    assert sum('"problem_set"' in entry["study"] for entry in stored_entries(lecturer)) == 1

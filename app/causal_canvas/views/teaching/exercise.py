@@ -25,7 +25,7 @@ _PROMPTS: dict[Task, str] = {
     "derive": "Turn the question into a formula that these data can supply.",
     "independent": "Does the diagram imply that they are independent, given the variables in frames?",
     "paths": "Choose each path that is open, given the variables in frames.",
-    "draw": "Drag from a variable’s rim to draw an arrow. The Arc tool draws a hidden common cause.",
+    "draw": "Drag from a variable’s rim to draw an arrow. The Arc tool is for a common cause that isn’t shown.",
 }
 _VIEWS: dict[Task, View] = {
     "block": blocking.render,
