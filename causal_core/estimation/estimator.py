@@ -177,7 +177,7 @@ class FittedModels:
             support = self.fitter.support[start:]
             for part in support:
                 if part.lacking and part.lacking.serious:
-                    raise NoEstimateError(_lacking_words(part, self._samples))
+                    raise NoEstimateError(_lacking_words(part, self._samples) + self._advice_on_scores())
             thinnest = min(support, key=lambda part: part.effective, default=None)
             if thinnest and thinnest.effective < LEAST_PEOPLE - 1:
                 raise NoEstimateError(
@@ -189,6 +189,16 @@ class FittedModels:
             guessed = max((part.lacking.guessed for part in support if part.lacking), default=0)
             self._found[key] = influence._replace(guessed=guessed), thinnest.effective if thinnest else everybody
         return self._found[key]
+
+    def _advice_on_scores(self) -> str:
+        """A few numbers are read as categories, and nothing can be said of a category that an arm lacks."""
+        scales = (self._samples.scales[name] for name in _mediators(self._study) if name in self._samples.scales)
+        scores = [scale.name for scale in scales if scale.numeric and not scale.continuous and len(scale) > 2]
+        named = listed(self._samples.vocabulary.labelled(scores))
+        return (
+            f" Or, if it is a score that they differ in, mark {named} as continuous among the file’s columns."
+            * bool(scores)
+        )
 
     def _compared(
         self,

@@ -125,6 +125,13 @@ def test_and_where_the_treatment_moves_a_continuous_mediator_far(response, shift
         assert_calibrated([(not found.reason and found.comparisons[place].result, truth) for found in estimates])
 
 
+def test_a_score_whose_lowest_level_one_arm_lacks_is_estimated_once_it_is_marked_continuous():
+    rows, _ = mediation(np.random.default_rng(0), 500, 2, RESPONSES["interacting"])
+    rows["M"] = np.clip(np.round(rows["M"] + 3), 1, 7)
+    assert "mark M as continuous" in estimate(INDIRECT, {0: rows}).reason
+    assert not estimate(INDIRECT, {0: rows}, kinds={"M": "continuous"}).reason
+
+
 def test_a_natural_effect_has_no_e_value():
     rows, _ = mediation(np.random.default_rng(0), 500, 1, RESPONSES["interacting"])
     assert [one.sensitivity for one in estimate(INDIRECT, {0: rows}).comparisons] == [None, None]
