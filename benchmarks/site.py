@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
+from time import monotonic
 from typing import Any
 
 import causaldata
@@ -71,6 +72,7 @@ def main() -> None:
         frozen = _longest_drawing(browser, host.url)
         browser.close()
         megabytes = _ordinary_use(launch(playwright), host.url)
+        searching = _editing_during_a_search(launch(playwright), host.url)
     painted, live, sent, bare = map(median, zip(*visits, strict=True))
     print("| Measure | The site | Beside | Ratio |\n| --- | ---: | ---: | ---: |")
     print(f"| The worked study is painted | {painted:.2f} s | | |")
@@ -80,6 +82,7 @@ def main() -> None:
     print(f"| A set is judged as a search begins, and with no search | {beside_search:.0f} ms | {idle:.0f} ms | |")
     print(f"| The longest that a tab's first opening holds up the drawing | {frozen:.0f} ms | | |")
     print(f"| The tab's peak memory, through an estimate and every tab of four studies | {megabytes:.0f} MB | | |")
+    print(f"| The same, through edits that each end a hard search and begin another | {searching:.0f} MB | | |")
 
 
 def _bare_pyodide(folder: Path) -> Path:
@@ -161,22 +164,43 @@ def _ordinary_use(browser: Browser, url: str) -> float:
     return max(peaks)
 
 
+def _editing_during_a_search(browser: Browser, url: str) -> float:
+    page, peaks = browser.new_page(viewport=VIEWPORT), []
+    _open(page, url, hard_study(Random(4)), 0)
+    for number, name in enumerate(("V20", "V10", "V7", "V15", "V12", "V2") * 2):
+        page.locator(f'[data-node="{name}"]').click()
+        page.keyboard.press("Delete")
+        for key in ("Control+z", "Escape"):
+            end = monotonic() + 1 + number / 3
+            while monotonic() < end:
+                peaks.append(_megabytes(page))
+            page.keyboard.press(key)
+    browser.close()
+    return max(peaks)
+
+
 def _open(page: Page, url: str, study: dict[str, Any], number: int) -> None:
     page.goto(url + fragment({**study, "title": str(number)}))
     page.wait_for_function(f"document.title.startsWith('{number} ')")
 
 
 def _peak_while_working(page: Page) -> float:
-    """Of the browser's largest page process. Linux divides shared pages among their users."""
     peak = 0.0
     while not peak or page.locator(".right .working").count():
-        page.wait_for_timeout(100)
-        for process in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error):
-                if "--type=renderer" in " ".join(process.cmdline()):
-                    memory = process.memory_full_info()
-                    peak = max(peak, getattr(memory, "pss", memory.rss) / 1e6)
+        peak = max(peak, _megabytes(page))
     return peak
+
+
+def _megabytes(page: Page) -> float:
+    """Of the browser's largest page process, a moment from now. Linux divides shared pages among their users."""
+    page.wait_for_timeout(100)
+    sizes = [0.0]
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if "--type=renderer" in " ".join(process.cmdline()):
+                memory = process.memory_full_info()
+                sizes.append(getattr(memory, "pss", memory.rss) / 1e6)
+    return max(sizes)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 /** The line to a Python that runs in this browser: one Web Worker for the conversation, and helpers for slow work. */
 
+import { handOver } from "static/site/collector.js";
 import { downloadPython } from "static/site/downloads.js";
 
 /**
@@ -53,14 +54,15 @@ export function pythonDial(settings, onState) {
 
     /** @param {any} message */
     function hearMain({ text, helper, order, end, crashed }) {
+      const worker = helpers.get(helper);
       if (crashed !== undefined) return lose(crashed);
       if (text !== undefined) {
         if (!spoken) onState("ready");
         spoken = true;
         onText(text);
       } else if (end) endHelper(helper);
-      else if (order) helpers.get(helper)?.postMessage({ order });
-      else startHelper(helper);
+      else if (!order) startHelper(helper);
+      else if (worker) handOver(worker, { order });
     }
 
     /** @param {number} helper */

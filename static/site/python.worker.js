@@ -14,6 +14,7 @@ const SIGINT = 2;
 const SIGNAL_AGAIN_MS = 10;
 /** What a job may add to the main worker's memory, which is never given back. */
 const STAND_IN_BYTES = 1.6e7;
+const LOOK_FOR_END_MS = 200;
 
 /** @type {(message: unknown) => void} */
 const post = (message) => self.postMessage(message);
@@ -38,7 +39,7 @@ function crash(error) {
 async function start({ role, settings, downloads, base, again }) {
   const at = (/** @type {string} */ path) => new URL(path, base).href;
   const loading = [loadPython(settings, downloads, at), import(at(settings.collector))];
-  const [pyodide, { collectGarbage }] = await Promise.all(loading);
+  const [pyodide, { collectGarbage, handOver }] = await Promise.all(loading);
   pyodide._api.on_fatal = crash;
   pyodide.unpackArchive(await downloads.first.arrayBuffer(), "zip", { extractDir: FOLDER });
   const sys = pyodide.pyimport("sys");
@@ -51,7 +52,8 @@ async function start({ role, settings, downloads, base, again }) {
   const memory = new Memory(pyodide);
   // If it was a job that crashed the last main worker, it would crash this one too.
   const hurry = again ? undefined : hurrier(pyodide, memory);
-  const hear = role === "main" ? asMain(python, packages, hurry) : asHelper(python, memory, settings.megabytes);
+  const hear =
+    role === "main" ? asMain(python, packages, handOver, hurry) : asHelper(pyodide, python, memory, settings);
   const imported = ImportedFiles(FOLDER);
   return (/** @type {any} */ message) => {
     hear(message);
@@ -115,12 +117,13 @@ function hurrier(pyodide, memory) {
   };
 }
 
-/** @param {any} python @param {any} packages @param {(seconds: number) => void} [hurry] */
-function asMain(python, packages, hurry) {
+/** @param {any} python @param {any} packages @param {typeof import("static/site/collector.js").handOver} handOver
+ * @param {(seconds: number) => void} [hurry] */
+function asMain(python, packages, handOver, hurry) {
   const page = {
     say: (/** @type {string} */ text) => post({ text }),
     start: (/** @type {number} */ helper) => post({ helper }),
-    order: (/** @type {number} */ helper, /** @type {any} */ order) => post({ helper, order: order.toJs() }),
+    order: (/** @type {number} */ helper, /** @type {any} */ order) => handOver(self, { helper, order: order.toJs() }),
     end: (/** @type {number} */ helper) => post({ helper, end: true }),
   };
   const main = python.Main(page, packages, hurry);
@@ -128,11 +131,34 @@ function asMain(python, packages, hurry) {
     text === undefined ? main.hear_helper(helper, report, megabytes) : main.hear_page(text);
 }
 
-/** @param {any} python @param {Memory} memory @param {number} mostMegabytes */
-function asHelper(python, memory, mostMegabytes) {
-  memory.most = mostMegabytes * 1e6;
+/** @param {any} pyodide @param {any} python @param {Memory} memory @param {Settings} settings */
+function asHelper(pyodide, python, memory, settings) {
+  memory.most = settings.megabytes * 1e6;
   const report = (/** @type {any} */ sent) => post({ report: sent.toJs(), megabytes: memory.bytes() / 1e6 });
-  return (/** @type {any} */ { order = NOTHING }) => python.obey(order, report);
+  const working = stopOnceEnded(pyodide);
+  return (/** @type {any} */ { order = new Uint8Array() }) =>
+    working(() => python.obey(order, report, () => void order.buffer.transfer?.(0)));
+}
+
+/** Chromium lets a busy worker run on for two seconds after it is ended, with its core and its memory, but refuses its
+ * loads. Every search watches the clock, so that is where it tries to load a blob of its own, which needs no network.
+ * @param {any} pyodide */
+function stopOnceEnded(pyodide) {
+  const [blob, now] = [URL.createObjectURL(new Blob(["."])), performance.now.bind(performance)];
+  let [due, loaded] = [Infinity, false];
+  performance.now = () => {
+    if (now() > due) {
+      due = now() + LOOK_FOR_END_MS;
+      if (downloadNow(blob).length) loaded = true;
+      else if (loaded) pyodide.setInterruptBuffer([SIGINT]);
+    }
+    return now();
+  };
+  return (/** @type {() => void} */ work) => {
+    due = now() + LOOK_FOR_END_MS;
+    work();
+    due = Infinity;
+  };
 }
 
 /** An import can't wait for a promise. @param {string} url */

@@ -25,21 +25,26 @@ NEVER = 300
 class StuckHelper:
     """It never finishes a job."""
 
-    def __init__(self, listener):
+    def __init__(self, listener, reports_progress, spent):
+        self._listener, self._reports_progress, self.spent = listener, reports_progress, spent
         asyncio.get_running_loop().call_soon(listener, self, Report("ready"))
 
     def usage(self):
         return asyncio.get_running_loop().time(), 0
 
-    run = give_way = run_only_when_idle = end = lambda *_: None
+    def run(self, _order):
+        if self._reports_progress:
+            asyncio.get_running_loop().call_soon(self._listener, self, Report("item", "Trying…"))
+
+    give_way = run_only_when_idle = end = lambda *_: None
 
 
-def beside_a_search(quick, thrift_seconds=NEVER, long_seconds=NEVER):
+def beside_a_search(quick, thrift_seconds=NEVER, long_seconds=NEVER, reports_progress=False, spent=False):
     """The result of a job that is asked just as a search has begun, and how many helpers were started."""
     helpers = []
 
     def start(listener):
-        helpers.append(StuckHelper(listener))
+        helpers.append(StuckHelper(listener, reports_progress, spent))
         return helpers[-1]
 
     async def main():
@@ -67,8 +72,14 @@ def test_any_other_gets_one_once_the_search_has_lasted(thrift_seconds, expected)
     assert (result.state, helpers) == ("working", expected)
 
 
-def test_one_stands_ready_beside_a_long_search():
+def test_or_as_soon_as_it_says_what_it_is_trying():
+    assert beside_a_search(quick=False, reports_progress=True)[1] == 2
+    assert beside_a_search(quick=True, reports_progress=True)[1] == 1
+
+
+def test_one_stands_ready_beside_a_long_search_unless_that_has_taken_much_memory():
     assert beside_a_search(quick=True, long_seconds=0.05)[1] == 2
+    assert beside_a_search(quick=True, long_seconds=0.05, spent=True)[1] == 1
 
 
 @pytest.fixture

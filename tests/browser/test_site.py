@@ -191,6 +191,21 @@ def test_a_search_blocks_neither_highlights_nor_quick_answers_and_the_next_edit_
     expect_verdict(page, "derivable")
 
 
+def test_a_search_stops_itself_once_its_loads_are_refused_as_an_ended_helpers_are(new_context, host):
+    refusing = """const { send } = XMLHttpRequest.prototype;
+    let loads = 0;
+    XMLHttpRequest.prototype.send = function () {
+        if (loads > 1) throw new Error();
+        send.call(this);
+        loads += this.responseURL.startsWith("blob:");
+    };
+    """
+    worker = host.path_of("python.worker.js")
+    host.replaced = {worker: refusing + host.text(worker)}
+    page = visit(new_context(service_workers="block").new_page(), host.url, HARD)
+    expect(page.get_by_text("keeps being ended").first).to_be_visible()
+
+
 def test_a_search_that_runs_out_of_memory_ends_with_a_message(new_context, host):
     index = host.text("index.html")
     host.replaced = {"index.html": re.sub(r'("megabytes", ?)\d+', r"\g<1>60", index)}
@@ -220,6 +235,7 @@ def test_no_request_leaves_the_page_while_a_file_of_rows_is_estimated(page, host
     # The browser looks for a new release when it likes. Python's own parts, such as numpy, come from its copy.
     assert set(host.requests) <= {f"{host.PATH}service-worker.js"}
     own = {host.url + path.relative_to(host.folder).as_posix() for path in host.folder.rglob("*")}
+    made = [request for request in made if not request.url.startswith("blob:")]  # Those are the page's own memory.
     assert made
     assert all((request.method, request.post_data) == ("GET", None) and request.url in own for request in made)
 

@@ -22,6 +22,7 @@ def reports(order: bytes) -> Iterator[bytes]:
     problem = ""
     try:
         function, arguments, streams = loads(order)
+        del order  # It may hold a large file.
         outcome = function(*arguments)
         for item in outcome if streams else (outcome,):
             yield dumps(("item", item))

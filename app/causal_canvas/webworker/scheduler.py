@@ -28,7 +28,8 @@ class ThriftyScheduler(Scheduler):
     ) -> None:
         """`stand_in` gives an order's reports, or None unless it was soon done.
 
-        No helper is started beside a job that is younger than `thrift_seconds`, since its own may soon be free.
+        No helper is started beside a job that is younger than `thrift_seconds`, since its own may soon be free, unless
+        it has reported progress, as searches do. None stands ready beside one that has taken much memory.
         """
         super().__init__(start_worker, capacity)
         self._stand_in, self._thrift_seconds = stand_in, thrift_seconds
@@ -36,10 +37,10 @@ class ThriftyScheduler(Scheduler):
         self._offering = False
 
     def _worth_starting(self, job: Job | None, /) -> bool:
-        runs = self._running.values()
         if job is None:
-            return all(run.job.long for run in runs)
-        return job not in self._unoffered() and all(monotonic() - run.started >= self._thrift_seconds for run in runs)
+            return all(run.job.long and not helper.spent for helper, run in self._running.items())
+        lasting = (run.job.items or monotonic() - run.started >= self._thrift_seconds for run in self._running.values())
+        return job not in self._unoffered() and all(lasting)
 
     def _dispatch(self) -> None:
         super()._dispatch()
