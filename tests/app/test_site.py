@@ -12,7 +12,7 @@ from causal_canvas.site.build import build
 from causal_core.errors import StudyError
 from tests.support.site import built_site
 
-FOR_THE_SERVER = {"bokeh", "panel", "param", "psutil", "segno", "tornado"}
+FOR_THE_SERVER = {"markdown-it-py", "bokeh", "panel", "param", "psutil", "segno", "tornado"}
 FIRST_EDIT = """
 import sys
 from causal_canvas.conversation.tab import render
