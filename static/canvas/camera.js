@@ -15,7 +15,7 @@ export class Camera {
   /** Whether the view is still as `fit` left it, and so should be fitted again when the page or diagram changes. */
   fitted = true;
   /** Set by the styles: the margins that a fit leaves, its largest zoom, and the zoom at which names read well. */
-  framing = { top: 0, bottom: 0, side: 0, slack: 0, zoom: 1, legible: 1 };
+  framing = { top: 0, bottom: 0, side: 0, zoom: 1, legible: 1 };
   #element;
   #onChange;
 
@@ -36,7 +36,6 @@ export class Camera {
       top: read("top"),
       bottom: read("bottom"),
       side: read("side"),
-      slack: read("slack"),
       zoom: read("zoom") || 1,
       legible: read("legible"),
     };
@@ -96,15 +95,12 @@ export class Camera {
    * @param {number} zoom The most that it may be.
    */
   fit(bounds, zoom = this.framing.zoom) {
-    const { top, bottom, side, slack, legible } = this.framing;
-    const room = this.height - top - bottom;
-    // Part of the top margin gives way before the names get small.
-    const taken = bounds ? clamp(bounds.height * legible - room, 0, slack) : 0;
+    const { top, bottom, side } = this.framing;
     const across = bounds ? (this.width - 2 * side) / bounds.width : 1;
-    const down = bounds ? (room + taken) / bounds.height : 1;
+    const down = bounds ? (this.height - top - bottom) / bounds.height : 1;
     this.zoom = clamp(Math.min(across, down), LEAST_ZOOM, zoom);
     this.x = Math.round(this.centre[0] - (bounds?.x ?? 0) * this.zoom);
-    this.y = Math.round(this.centre[1] - taken / 2 - (bounds?.y ?? 0) * this.zoom);
+    this.y = Math.round(this.centre[1] - (bounds?.y ?? 0) * this.zoom);
     this.fitted = true;
     this.#onChange();
   }

@@ -59,14 +59,19 @@ export function provisionalBend(picture, link, bowed) {
   const [tail, head] = endsOf(picture, link);
   const side = head.x < tail.x ? 1 : -1;
   const least = bowed ? 44 : 0;
-  const bows = [least, least + 44, least + 80].flatMap((bow) => [side * bow, -side * bow]);
+  const bows = [least, least + 44, least + 80, least + 130, least + 190].flatMap((bow) => [side * bow, -side * bow]);
   /** @type {Point[][]} */
   const bends = bows.map((left) => (left ? [[0.5, left]] : []));
   if (picture.nodes.size > MOST_NODES_DODGED) return bends[0];
   const others = [...picture.nodes.values()].filter((node) => node !== tail && node !== head);
-  const isClear = (/** @type {Point[]} */ bend) =>
-    samples(curveBetween(tail, head, bend)).every((point) => others.every((node) => !overlap(node, dot(point), 6)));
-  return bends.find(isClear) ?? bends[0];
+  let best = { bend: bends[0], crossed: Infinity };
+  for (const bend of bends) {
+    const points = samples(curveBetween(tail, head, bend)).map(dot);
+    const crossed = others.filter((node) => points.some((point) => overlap(node, point, 6))).length;
+    if (crossed < best.crossed) best = { bend, crossed };
+    if (!crossed) break;
+  }
+  return best.bend;
 }
 
 /**
