@@ -85,6 +85,7 @@ def test_empty_cells_lead_to_the_question_why():
     gappy = TABLE.assign(Y=TABLE.Y.where(TABLE.index % 10 > 0))
     page = shown(STUDY, gappy)
     assert "Say why it is missing" in page
+    assert re.search("role.{1,20}recording.{1,40}Y recorded", page)
     assert "data-value" not in page
     assert value(shown(ToggleMissing(CARD, name="Y").apply(STUDY), gappy)) == pytest.approx(
         value(shown(STUDY)), abs=0.1

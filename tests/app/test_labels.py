@@ -3,6 +3,8 @@
 import pytest
 from markupsafe import Markup
 
+from causal_canvas.edits.missing import ToggleMissing
+from causal_canvas.edits.symbols import SetLabel
 from causal_canvas.views import dialogs, tabs
 from causal_core import example, exercise, parse, solve
 from causal_core.api.arguments import as_document
@@ -55,6 +57,15 @@ def test_an_answers_reason_keeps_its_names_for_programs():
     answer = solve(document)
     assert "how col_y responds to col_x" in answer.reason
     assert "how Label y responds to Label x" in answer.reason_in(document.vocabulary)
+
+
+def test_a_variables_own_indicator_follows_its_label_until_it_has_another():
+    document = SetLabel("Y", "Weight").apply(sketch("X->Y"))
+    document = ToggleMissing(document.cards[0].id, name="Y").apply(document)
+    assert document.label("Y recorded") == "Weight recorded"
+    assert SetLabel("Y").apply(document).label("Y recorded") == "Y recorded"
+    document = SetLabel("Y recorded", "Weighed").apply(document)
+    assert SetLabel("Y", "Mass").apply(document).label("Y recorded") == "Weighed"
 
 
 def test_an_indicator_of_missing_values_is_not_called_selection():

@@ -152,7 +152,7 @@ def test_the_first_visit_leads_on_to_a_sufficient_set_and_to_an_estimate(open_ed
     press(page, "Add Income, as the answer does")
     expect(page.locator(".right")).to_contain_text("Adjusting for Age and Income is enough")
     press(page, "+ Add a file, for an estimate")
-    expect(page.get_by_role("button", name="Choose the rows of Registry")).to_be_visible()
+    expect(page.get_by_role("button", name="Choose a file for Registry")).to_be_visible()
 
 
 def test_the_first_visit_is_a_worked_study_whose_cards_switch(open_editor):

@@ -32,8 +32,9 @@ class ToggleMissing(CardEdit, frozen=True):
         former = card.missing.get(name)
         missing = {other: recording for other, recording in card.missing.items() if other != name}
         if not former and not indicator:
-            indicator = fresh_name(_own_indicator(name), document.diagram.nodes)
+            indicator = new_indicator(document, name)
             document = add_indicator(document, indicator, beside=name)
+            document = document.with_nodes({indicator: {"label": indicator_label(document, name)}})
         if indicator not in ("", former):
             missing[name] = indicator
         document = self.change(document, missing=missing, selected=without(card.selected, indicator))
@@ -79,6 +80,17 @@ def lost_to_follow_up(card: Card, document: Document) -> dict[str, str]:
     stock = [name for name in card.selected if is_numbered(name, FOLLOWED_UP)]
     later = after_baseline(document, card.do)
     return {name: (stock or card.selected)[-1] for name in card.measured if name in later}
+
+
+def new_indicator(document: Document, variable: str) -> str:
+    """The name of the indicator that the variable would get."""
+    return fresh_name(_own_indicator(variable), document.diagram.nodes)
+
+
+def indicator_label(document: Document, variable: str) -> str:
+    """A variable's own indicator is called after its label, if it has one."""
+    label = document.node(variable).label
+    return label and _own_indicator(label)
 
 
 def is_own_indicator(indicator: str, variable: str) -> bool:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import count
 
 from causal_canvas.edits import Edit
+from causal_canvas.edits.missing import indicator_label, is_own_indicator
 from causal_core.description import coverage
 from causal_core.diagram import Diagram, require_known
 from causal_core.document import Document
@@ -23,7 +24,10 @@ class SetLabel(Edit, frozen=True):
         require_known([self.name], document.diagram.order, "The label")
         label = " ".join(self.label.split())
         Diagram((label or self.name,))  # A label follows the rules for a name.
-        return document.with_nodes({self.name: {"label": "" if label == self.name else label}})
+        labelled = document.with_nodes({self.name: {"label": "" if label == self.name else label}})
+        before, after = (indicator_label(each, self.name) for each in (document, labelled))
+        own = (name for name in document.diagram.indicators if is_own_indicator(name, self.name))
+        return labelled.with_nodes({name: {"label": after} for name in own if document.node(name).label == before})
 
 
 class SetSymbol(Edit, frozen=True):

@@ -7,7 +7,7 @@ import htpy as h
 from causal_canvas.analyses import Result
 from causal_canvas.attachments import Arriving, at_hand, file_on
 from causal_canvas.edits.files import ResetLevels
-from causal_canvas.edits.missing import ToggleMissing
+from causal_canvas.edits.missing import ToggleMissing, new_indicator
 from causal_canvas.views.context import Context
 from causal_canvas.views.estimate import chart, checks, overlap, partial, result, sizes, strata
 from causal_canvas.views.estimate.work import News, Progress, Stopped, Trouble, fingerprint, news
@@ -61,7 +61,7 @@ def _estimate(context: Context, main: Estimate, so_far: tuple[News, ...], tested
 def _lacking(context: Context) -> h.Node:
     held = dict(at_hand(context.document, context.attached))
     cards = [context.document.cards[index] for index in context.study.datasets if index not in held]
-    return [choose_button(card, f"Choose the rows of {card.name}…") for card in cards]
+    return [choose_button(card, f"Choose a file for {card.name}…") for card in cards]
 
 
 def _status(context: Context, so_far: Result[tuple[News, ...]]) -> h.Node:
@@ -83,7 +83,8 @@ def _trouble(context: Context, trouble: Trouble) -> h.Node:
     cards = [document.cards[index] for index in (held if trouble.dataset is None else [trouble.dataset])]
     remedies = [match_button(card, f"Check the columns of {card.name}") for card in cards]
     if trouble.unexplained and trouble.unexplained in cards[0].measured:
-        saying = act(ToggleMissing(cards[0].id, name=trouble.unexplained), Marking(card=cards[0].id, role="missing"))
+        causes = Marking(card=cards[0].id, role="recording", indicator=new_indicator(document, trouble.unexplained))
+        saying = act(ToggleMissing(cards[0].id, name=trouble.unexplained), causes)
         remedies = [button("Say why it is missing", saying, kind="primary")]
     chosen = any((coding := document.node(name).coding) and coding.level for name in document.query.variables)
     return h.div(".card.warn.stack", {"data-trouble": True})[
