@@ -18,7 +18,7 @@ import { TOOLS } from "static/canvas/tools.js";
 /** @import { Host, Scene, Spotlight } from "static/canvas/types.js" */
 
 const GRID = 24;
-const FAR_ZOOM = 0.25;
+const [FAR_ZOOM, SMALL_ZOOM] = [0.25, 0.7];
 const SLIGHT_RESIZE = 40;
 const [READING_ZOOM, SURROUNDINGS] = [0.8, 40];
 
@@ -183,6 +183,7 @@ export class Canvas {
     this.#dots.style.backgroundSize = `${grid}px ${grid}px`;
     this.#dots.style.translate = `${Math.round(camera.x % grid)}px ${Math.round(camera.y % grid)}px`;
     setAttributes(this.element, {
+      "data-small": camera.zoom * magnificationAt(camera, this.#room) < SMALL_ZOOM,
       "data-far": camera.zoom < FAR_ZOOM,
       "data-tool": board.tool,
       "data-on-rim": Boolean(board.hover?.rim),

@@ -9,6 +9,7 @@ import { LINE_HEIGHT, RING_GAP, STACK_STEP } from "static/generated/rules.js";
 /** @typedef {{ frame: boolean, conditioned: boolean, selected: boolean, lit: boolean, badge?: string, group?: OpenGroup }} NodeLook */
 
 const [CAPTION_LINE, CAPTION_LETTER, CAPTION_OVERHANG] = [14, 6.2, 24];
+const [MOST_GROWTH, SPARE_PADDING] = [1.2, 28];
 const WITNESS = "recanting witness";
 const POPULATION_COLOURS = 6;
 const KIND_NAMES = {
@@ -170,7 +171,7 @@ export class NodeView {
       frame && rectangle("frame", outline),
       ...(node.members ? stack(node) : [rectangle("body", node)]),
       node.kind === "indicator" && rectangle("ring", grown(node, -RING_GAP)),
-      textBlock("name", node.lines, LINE_HEIGHT),
+      nameOf(node),
       node.note && svg("circle", { class: "note", cx: 4 - node.width / 2, cy: 4 - node.height / 2, r: 4 }),
       node.gap && gapTag(node.gap.tag),
       node.symbol && symbolTag(node.symbol),
@@ -187,6 +188,16 @@ export class NodeView {
     this.#caption = caption.length ? textBlock("caption", caption, CAPTION_LINE) : null;
     this.labels.replaceChildren(...[this.#caption, badge && badgeOf(node, badge)].flatMap((part) => part || []));
   }
+}
+
+/**
+ * When the view is too far out to read well, the name grows by `--spare` into its node's padding.
+ * @param {SceneNode} node
+ */
+function nameOf({ lines, width }) {
+  const name = textBlock("name", lines, LINE_HEIGHT);
+  name.style.setProperty("--spare", Math.min(MOST_GROWTH, 1 + SPARE_PADDING / width).toFixed(2));
+  return name;
 }
 
 /** @type {(name: string, lines: string[], spacing: number) => SVGTextElement} */
