@@ -15,7 +15,7 @@ def listed_sets(page):
 def test_an_open_path_is_lit_explained_and_blocked_in_a_click(open_editor):
     page = open_editor(CONFOUNDED)
     canvas, line = Canvas(page), page.locator("[data-adjustment]")
-    expect(line).to_contain_text("Adjusting for Wealth is not enough.")
+    expect(line).to_contain_text("So far, only Wealth is conditioned on.")
     expect(canvas.edge("Age->X")).to_have_attribute("data-path", "biasing")
 
     page.locator("[data-paths=biasing] .card", has_text="X ← Age → Diet → Y").hover()
