@@ -21,7 +21,7 @@ from tests.support.browser import (
     visit,
     wait_until_drawn,
 )
-from tests.support.editing import CONFOUNDED, condition_on, expect_conditioned, title
+from tests.support.editing import CONFOUNDED, condition_on, expect_conditioned, expect_status, title
 from tests.support.server import Server, wait_until
 from tests.support.shell import expect_verdict, press
 from tests.support.simulated import CurvedWorld
@@ -78,9 +78,18 @@ def test_each_tab_shows_its_own_study_after_a_reload_and_takes_gestures_for_it(n
     assert page.locator('[data-node="Z"]').bounding_box() == pytest.approx(place, abs=2)
     condition_on(page, "Z")
     expect(page.locator("[data-verdict]")).to_have_count(0)
+    page.get_by_role("button", name="New", exact=True).click()
+    page.locator(".canvas-drawing").dblclick()
+    page.keyboard.type("Early\n")
     held[-1].continue_()
-    assert saved_study(page)["conditioned"] == ["Z"]
-    assert sum('"conditioned"' in entry["study"] for entry in stored_entries(page)) == 1
+    expect_status(page, pending=0)
+    studies = [json.loads(entry["study"]) for entry in stored_entries(page)]
+    assert {study.get("title"): study.get("conditioned") for study in studies} == {
+        "Confounded": ["Z"],
+        "Other": None,
+        None: None,
+    }
+    assert saved_study(page)["nodes"] == ["Early"]
 
 
 def test_it_installs_as_an_app_which_opens_offline_with_the_last_study(browser, host, tmp_path):
