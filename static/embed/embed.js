@@ -69,7 +69,7 @@ export async function mountEmbed(parent, options) {
 
   function wake() {
     if (line) return;
-    if (options.python) dial ??= pythonDial(options.python, (...state) => notice.show(...state));
+    if (options.python) dial ??= pythonDial({ ...options.python, embedded: true }, (...state) => notice.show(...state));
     line = connect({ ...options, dial }, { onUpdate: hear, onLost: () => (online = false) });
   }
 

@@ -5,7 +5,10 @@ import { html } from "static/canvas/dom.js";
 /** @param {HTMLElement} verdict Newly drawn. @param {HTMLElement} root */
 export function offerWhole(verdict, root) {
   const card = verdict.querySelector(".verdict");
-  if (!card?.querySelector(".row + *")) return;
+  const hasMore = card?.querySelector(".row + *");
+  // The treatment and the outcome may be out of sight, so the question stands beside its verdict.
+  card?.firstElementChild?.after(...verdict.querySelectorAll(".sentence"));
+  if (!card || !hasMore) return;
   const whole = /** @type {Element} */ (card.cloneNode(true));
   whole.querySelector("details")?.toggleAttribute("open", true);
   const label = card.querySelector(".answer") ? "Show the formula" : "Show why";

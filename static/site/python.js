@@ -18,6 +18,7 @@ import { downloadPython } from "static/site/downloads.js";
  * @property {string} first
  * @property {[path: string, modules: string[]][]} later
  * @property {number} megabytes The most that a helper may use.
+ * @property {boolean} [embedded] Whether it is one of many in a page.
  */
 
 /** A Python that crashes is started again, as a server would be. One that never spoke has failed for good.

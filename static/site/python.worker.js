@@ -53,7 +53,9 @@ async function start({ role, settings, downloads, base, again }) {
   // If it was a job that crashed the last main worker, it would crash this one too.
   const hurry = again ? undefined : hurrier(pyodide, memory);
   const hear =
-    role === "main" ? asMain(python, packages, handOver, hurry) : asHelper(pyodide, python, memory, settings);
+    role === "main"
+      ? asMain((page) => python.Main(page, packages, hurry, Boolean(settings.embedded)), handOver)
+      : asHelper(pyodide, python, memory, settings);
   const imported = ImportedFiles(FOLDER);
   return (/** @type {any} */ message) => {
     hear(message);
@@ -117,16 +119,15 @@ function hurrier(pyodide, memory) {
   };
 }
 
-/** @param {any} python @param {any} packages @param {typeof import("static/site/collector.js").handOver} handOver
- * @param {(seconds: number) => void} [hurry] */
-function asMain(python, packages, handOver, hurry) {
+/** @param {(page: object) => any} converse @param {typeof import("static/site/collector.js").handOver} handOver */
+function asMain(converse, handOver) {
   const page = {
     say: (/** @type {string} */ text) => post({ text }),
     start: (/** @type {number} */ helper) => post({ helper }),
     order: (/** @type {number} */ helper, /** @type {any} */ order) => handOver(self, { helper, order: order.toJs() }),
     end: (/** @type {number} */ helper) => post({ helper, end: true }),
   };
-  const main = python.Main(page, packages, hurry);
+  const main = converse(page);
   return (/** @type {any} */ { text, helper, report = NOTHING, megabytes = 0 }) =>
     text === undefined ? main.hear_helper(helper, report, megabytes) : main.hear_page(text);
 }

@@ -13,7 +13,7 @@ from causal_canvas.conversation.job import Call
 from causal_canvas.conversation.performing import reports
 from causal_canvas.conversation.pool import Pool
 from causal_canvas.conversation.worker import Report
-from causal_canvas.webworker.main import CAPACITY
+from causal_canvas.webworker.main import CAPACITY, EMBED_CAPACITY
 from causal_canvas.webworker.packages import LazyPackages
 from causal_canvas.webworker.scheduler import ThriftyScheduler
 from causal_canvas.webworker.stand_in import StandIn
@@ -80,6 +80,26 @@ def test_or_as_soon_as_it_says_what_it_is_trying():
 def test_one_stands_ready_beside_a_long_search_unless_that_has_taken_much_memory():
     assert beside_a_search(quick=True, long_seconds=0.05)[1] == 2
     assert beside_a_search(quick=True, long_seconds=0.05, spent=True)[1] == 1
+
+
+@pytest.mark.parametrize("quick", [True, False])
+def test_an_embed_has_a_helper_only_for_what_the_stand_in_declines(quick):
+    helpers = []
+
+    def start(listener):
+        helpers.append(StuckHelper(listener, False, False))
+        return helpers[-1]
+
+    async def main():
+        scheduler = ThriftyScheduler(start, EMBED_CAPACITY, lambda order: quick and list(reports(order)), NEVER)
+        scheduler.warm_up()
+        job = Pool(scheduler).watch(Call(range, (3,), streams=True), NEVER, lambda: None)
+        while job.state == "working" and not helpers:
+            await asyncio.sleep(0.01)
+        scheduler.close()
+
+    asyncio.run(main())
+    assert len(helpers) == (not quick)
 
 
 @pytest.fixture

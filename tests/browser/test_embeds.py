@@ -115,6 +115,8 @@ def test_a_large_study_opens_readable_on_its_question_and_leaves_the_page_its_sc
     expect(treatment).to_be_in_viewport(ratio=0.99)
     wait_until(lambda: treatment.evaluate("(node) => node.querySelector('tspan').getBoundingClientRect().height") >= 12)
     expect(confounder).not_to_be_in_viewport()
+    expect(frame.locator(".verdict .sentence")).to_have_text(re.compile("Effect of.?X.?on.?Y"))
+    expect(frame.locator(".verdict .sentence")).to_be_in_viewport(ratio=0.99)
 
     frame.get_by_role("checkbox", name="Z").check()
     expect(confounder).to_be_in_viewport(ratio=0.99)

@@ -11,6 +11,7 @@ from causal_canvas.scene import scene
 from causal_canvas.views import overlays, paths, verdict
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.paths.conditioned import judgement
+from causal_canvas.views.study.question import in_words
 from causal_core.teaching.setting import task_of
 
 
@@ -24,7 +25,7 @@ def frame(context: Context) -> dict[str, Any]:
     if task_of(document) or document.problem_set:
         shown, legend = h.div(".card")[h.p["This is an exercise. Open it in the editor to do it."]], None
     else:
-        shown = h.div[asked and [verdict.card(context, bare=True), paths.conditioned_line(context)]]
+        shown = h.div[asked and [in_words(document), verdict.card(context, bare=True), paths.conditioned_line(context)]]
         legend = overlays.legend(context)
     regions: dict[str, h.Node] = {"verdict": shown, "legend": legend}
     return {

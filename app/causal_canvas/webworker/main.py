@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import count
 from math import inf
 from time import monotonic
@@ -30,6 +31,8 @@ CAPACITY = Capacity(
     total_megabytes=inf,
     spare_seconds=0,
 )
+EMBED_CAPACITY = replace(CAPACITY, ready_workers=0, spare_seconds=30)
+"""A page holds many embeds, and the stand-in does most of their jobs."""
 _THRIFT_SECONDS = 1.5
 _KEPT_MEGABYTES = 150
 """WebAssembly never gives memory back, so a helper that has grown past this is replaced."""
@@ -45,13 +48,16 @@ class Page(Protocol):
 
 
 class Main:
-    def __init__(self, page: Page, packages: LazyPackages, hurry: Callable[[float], None] | None) -> None:
+    def __init__(
+        self, page: Page, packages: LazyPackages, hurry: Callable[[float], None] | None, embedded: bool
+    ) -> None:
         """With no `hurry`, every job is left to the helpers."""
         self._page = page
         self._numbers = count()
         self._helpers: dict[int, _Helper] = {}
         stand_in = StandIn(hurry, packages).attempt if hurry else lambda _: None
-        scheduler = ThriftyScheduler(self._start_helper, CAPACITY, stand_in, _THRIFT_SECONDS)
+        capacity = EMBED_CAPACITY if embedded else CAPACITY
+        scheduler = ThriftyScheduler(self._start_helper, capacity, stand_in, _THRIFT_SECONDS)
         scheduler.warm_up()
         self._tab = Tab(Host(Pool(scheduler)), usual_start(), self._send)
 

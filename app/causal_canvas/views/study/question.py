@@ -66,22 +66,23 @@ def render(document: Document, part: Part | Literal["effect"] | None) -> h.Node:
 
 def fixed(context: Context) -> h.Node:
     """The question where it can't be edited."""
-    query, chips = context.document.query, partial(variable_chips, vocabulary=context.document.vocabulary)
+    document = context.document
     return context.study.has_question and section(
-        "Question",
-        h.div(".card.question.stack")[
-            h.div(".sentence")[
-                [h.span[capitalised(OPENINGS[query.effect])], chips(query.compared or query.do), h.span["on"]]
-                if query.do
-                else h.span["Distribution of"],
-                chips(query.outcomes),
-                query.effect in LEADS and [h.span[LEADS[query.effect]], chips(query.mediators or query.held)],
-                bool(query.given) and [h.span["within levels of"], chips(query.given)],
-                bool(query.selected) and [h.span["among those selected by"], chips(query.selected)],
-            ],
-            _probability(context.document),
-        ],
+        "Question", h.div(".card.question.stack")[in_words(document), _probability(document)]
     )
+
+
+def in_words(document: Document) -> h.Element:
+    query, chips = document.query, partial(variable_chips, vocabulary=document.vocabulary)
+    return h.div(".sentence")[
+        [h.span[capitalised(OPENINGS[query.effect])], chips(query.compared or query.do), h.span["on"]]
+        if query.do
+        else h.span["Distribution of"],
+        chips(query.outcomes),
+        query.effect in LEADS and [h.span[LEADS[query.effect]], chips(query.mediators or query.held)],
+        bool(query.given) and [h.span["within levels of"], chips(query.given)],
+        bool(query.selected) and [h.span["among those selected by"], chips(query.selected)],
+    ]
 
 
 def _probability(document: Document) -> h.Node:
