@@ -47,7 +47,7 @@ def link_bends(document: Document) -> dict[Link, Bend]:
         bends = _dodging_bends(free, tuple(boxes.items()))
     else:
         centre = centre_of(boxes.values())
-        bends = {link: next(_bows(link, boxes, centre))[0] for link in free}
+        bends = {link: () if link.kind == "->" else next(_bows(link, boxes, centre))[0] for link in free}
     return {link: chosen[link] if link in chosen else bends[link] for link in links}
 
 

@@ -9,6 +9,8 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
+from operator import attrgetter
+from typing import TypeAlias
 
 from causal_core.diagram import Link
 
@@ -18,8 +20,11 @@ MAX_LANES = 12_000
 _WORK = 60_000
 _MOST_ROUNDS = 16
 _NODE_GAP, _LANE_GAP, _BUNDLE_GAP = 48, 60, 14
-_NARROWER = (0.7, 0.45)
-_LANE_PULL = 4
+_LEAST_SPACING = 0.45
+_SHARE_OF_GAPS = 0.5
+"""Roughly, in a layer's breadth."""
+_LANE_PULL, _INERTIA = 4.0, 0.01
+_at = attrgetter("at")
 
 
 @dataclass(eq=False, slots=True)
@@ -47,9 +52,8 @@ class Layering:
 
     def narrow_to(self, breadth: float) -> None:
         """Closes the gaps within the layers until they fit, or as far as links can still be told apart."""
-        for spacing in _NARROWER:
-            if self.breadth > breadth:
-                _space_out(self.layers, _MOST_ROUNDS // 2, spacing)
+        if (now := self.breadth) > breadth:
+            _space_out(self.layers, _MOST_ROUNDS // 4, max(1 - (1 - breadth / now) / _SHARE_OF_GAPS, _LEAST_SPACING))
 
 
 def layered(rank: Mapping[str, int], links: Sequence[Link], breadths: Mapping[str, float]) -> Layering:
@@ -96,8 +100,8 @@ def _untangled(layers: list[list[Slot]], rounds: int) -> list[list[Slot]]:
         for layer in layers[::-1] if sweep % 2 else layers:
             for slot in layer:
                 if others := slot.after if sweep % 2 else slot.before:
-                    slot.at = sum(other.at for other in others) / len(others)
-            layer.sort(key=lambda slot: slot.at)
+                    slot.at = sum(map(_at, others)) / len(others)
+            layer.sort(key=_at)
             for place, slot in enumerate(layer):
                 slot.at = place
         if rounds == _MOST_ROUNDS:
@@ -111,17 +115,25 @@ def _untangled(layers: list[list[Slot]], rounds: int) -> list[list[Slot]]:
 def _swap_neighbours(layer: list[Slot], *, ties: bool) -> None:
     """Swaps slots that stand side by side wherever that saves crossings. Swapping `ties` too gets out of dead ends."""
     for place in range(len(layer) - 1):
-        one, other = layer[place : place + 2]
+        one, other = layer[place], layer[place + 1]
         saved = _saved_by_swap(one.before, other.before) + _saved_by_swap(one.after, other.after)
         if saved > 0 or (ties and not saved):
-            layer[place : place + 2] = other, one
+            layer[place], layer[place + 1] = other, one
             one.at, other.at = other.at, one.at
 
 
 def _saved_by_swap(firsts: list[Slot], seconds: list[Slot]) -> int:
     """Of two neighbours' links to one side, the pairs that cross less the pairs that would cross."""
-    ends = sorted(slot.at for slot in seconds)
-    return sum(bisect_left(ends, slot.at) - (len(ends) - bisect_right(ends, slot.at)) for slot in firsts)
+    saved = 0
+    if len(seconds) == 1:  # Most slots are lanes.
+        end = seconds[0].at
+        for slot in firsts:
+            saved += (slot.at > end) - (slot.at < end)
+    elif seconds:
+        ends = sorted(map(_at, seconds))
+        for slot in firsts:
+            saved += bisect_left(ends, slot.at) + bisect_right(ends, slot.at) - len(ends)
+    return saved
 
 
 def _crossings(layers: list[list[Slot]]) -> int:
@@ -129,24 +141,27 @@ def _crossings(layers: list[list[Slot]]) -> int:
     for layer in layers:
         ends: list[float] = []
         for slot in layer:
-            for end in sorted(other.at for other in slot.after):
+            for end in sorted(map(_at, slot.after)):
                 count += len(ends) - bisect_right(ends, end)
                 insort(ends, end)
     return count
 
 
+_Tether: TypeAlias = tuple[Slot, float, list[Slot], list[Slot], float]
+"""A slot, its place when the layer is packed, its neighbours by slack and by taut links, and their whole pull."""
+
+
 def _space_out(layers: list[list[Slot]], rounds: int, spacing: float = 1) -> None:
-    """Moves each slot as near its neighbours as the gaps in its layer allow. Lanes pull hardest, to run straight."""
-    packed = [[0.0, *accumulate(_distance(*pair, spacing) for pair in pairwise(layer))] for layer in layers]
-    for layer, offsets in zip(layers, packed, strict=True):
+    """Moves each slot as near its neighbours as the gaps in its layer allow."""
+    rows = []
+    for layer in layers:
+        offsets = [0.0, *accumulate(_distance(*pair, spacing) for pair in pairwise(layer))]
+        rows.append([*map(_tether, layer, offsets)])
         for slot, offset in zip(layer, offsets, strict=False):
             slot.at = offset - offsets[-1] / 2
-    rows = list(zip(layers, packed, strict=True))
     for sweep in range(2 * rounds):
-        for layer, offsets in rows[::-1] if sweep % 2 else rows:
-            wishes = [_wish(slot, offset) for slot, offset in zip(layer, offsets, strict=False)]
-            for slot, offset, shift in zip(layer, offsets, _rising(wishes), strict=False):
-                slot.at = offset + shift
+        for row in rows[::-1] if sweep % 2 else rows:
+            _settle(row)
 
 
 def _distance(one: Slot, other: Slot, spacing: float) -> float:
@@ -154,25 +169,35 @@ def _distance(one: Slot, other: Slot, spacing: float) -> float:
     return (one.breadth + other.breadth) / 2 + gap * spacing
 
 
-def _wish(slot: Slot, offset: float) -> tuple[float, float]:
-    """How far from its packed place the slot would like to be, and how strongly."""
-    weight = 0.01
-    total = slot.at * weight
-    for other in slot.before + slot.after:
-        pull = 1 if slot.breadth and other.breadth else _LANE_PULL
-        total += other.at * pull
-        weight += pull
-    return total / weight - offset, weight
+def _tether(slot: Slot, offset: float) -> _Tether:
+    """Links through lanes are taut, to run straight."""
+    taut = slot.before + slot.after
+    slack = [other for other in taut if other.breadth] if slot.breadth else []
+    if slack:
+        taut = [other for other in taut if not other.breadth]
+    return slot, offset, slack, taut, _INERTIA + len(slack) + _LANE_PULL * len(taut)
 
 
-def _rising(wishes: list[tuple[float, float]]) -> list[float]:
-    """The non-decreasing values nearest to the wishes (isotonic regression, by pooling adjacent violators)."""
+def _settle(row: list[_Tether]) -> None:
+    """The shifts from the packed places must never fall along the layer, or slots would overlap.
+
+    Take the nearest such shifts to those wished for (isotonic regression, by pooling adjacent violators).
+    """
     pools: list[tuple[float, float, int]] = []
-    for value, weight in wishes:
-        count = 1
-        while pools and pools[-1][0] > value:
-            other, other_weight, other_count = pools.pop()
-            value = (value * weight + other * other_weight) / (weight + other_weight)
-            weight, count = weight + other_weight, count + other_count
-        pools.append((value, weight, count))
-    return [value for value, _, count in pools for _ in range(count)]
+    for place, (slot, offset, slack, taut, weight) in enumerate(row):
+        total = slot.at * _INERTIA
+        for other in slack:
+            total += other.at
+        for other in taut:
+            total += other.at * _LANE_PULL
+        shift, start = total / weight - offset, place
+        while pools and pools[-1][0] > shift:
+            earlier, earlier_weight, start = pools.pop()
+            shift = (shift * weight + earlier * earlier_weight) / (weight + earlier_weight)
+            weight += earlier_weight
+        pools.append((shift, weight, start))
+    end = len(row)
+    for shift, _, start in reversed(pools):
+        for slot, offset, _, _, _ in row[start:end]:
+            slot.at = offset + shift
+        end = start

@@ -98,11 +98,14 @@ def _wide_bows(tail: Box, head: Box) -> list[Bend]:
 
 def _smoothed(link: Link, bend: Bend, obstacles: Obstacles) -> Bend:
     """The course without the waypoints that it can do without."""
+    blocked: set[Bend] = {()}
     for _ in range(2):
         for point in bend:
             fewer = tuple(other for other in bend if other != point)
-            if fewer and obstacles.is_clear(link, fewer):
+            if fewer not in blocked and obstacles.is_clear(link, fewer):
                 bend = fewer
+            else:
+                blocked.add(fewer)
     return bend
 
 
