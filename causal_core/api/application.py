@@ -86,6 +86,8 @@ def add_design(subject: Subject, design: Design) -> Document:
 
     >>> add_design(parse("X -> Y; treatment: X; outcome: Y"), "case_control").diagram.arrows
     (('X', 'Y'), ('Y', 'Sampled'))
+
+    Source: Bareinboim and Pearl (2016).
     """
     require_option(design, get_args(Design))
     return _edited(subject, "add_dataset", design=design)

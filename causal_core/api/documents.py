@@ -23,6 +23,8 @@ def export(subject: Subject, to: str, *, highlights: bool = False, dataset: Data
 
     >>> "X -> Y" in export(parse("X -> Y"), "dagitty")
     True
+
+    Source: Textor, van der Zander, Gilthorpe, Liśkiewicz and Ellison (2016), for DAGitty's language.
     """
     from causal_core.formats.export import FORMATS, export
 

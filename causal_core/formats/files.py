@@ -61,6 +61,8 @@ def parse(text: str, filename: str = "", diagram: int | str | None = None) -> Do
 
     >>> parse("dagify(y ~ x + z, x ~ z, exposure = 'x', outcome = 'y')").query.do
     ('x',)
+
+    Source: Textor, van der Zander, Gilthorpe, Liśkiewicz and Ellison (2016), for DAGitty's language.
     """
     require_type(text, str, "text", "Use load for a path, and from_json for a dictionary.")
     document, notices = read(text, filename, diagram)

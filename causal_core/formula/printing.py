@@ -31,6 +31,8 @@ def to_text(
 
     >>> to_text(Term(("Y",), do=("X",)))
     'P(Y | do(X))'
+
+    Source: Pearl (2009), for the notation.
     """
     _require_formula(formula)
     return spell(formula, _Text(dataset_names, vocabulary), outer)
@@ -48,6 +50,8 @@ def to_latex(
 
     >>> print(to_latex(Term(("Y",), given=("X",))))
     P(Y \mid X)
+
+    Source: Pearl (2009), for the notation.
     """
     _require_formula(formula)
     return spell(formula, Latex(dataset_names, vocabulary), outer)

@@ -57,6 +57,13 @@ def test_the_manual_lists_it_and_its_sources(name):
         assert re.search(rf"{author}\b.*\({year}\)", bibliography)
 
 
+def test_only_the_products_own_files_edits_and_exercises_cite_nothing():
+    files = {"load", "from_json", "to_json", "share_link", "report", "example", "summarise_rows"}
+    edits_and_words = {"carry_out", "delete", "rename", "describe", "verdict_notes"}
+    exercises = {"exercise", "practice_exercise", "problem_set", "mark_answers", "marks_table"}
+    assert {name for name in FUNCTIONS if "Source:" not in PUBLIC[name].__doc__} == files | edits_and_words | exercises
+
+
 @pytest.mark.parametrize("name", NEED_ONLY_A_SUBJECT)
 def test_a_document_and_its_study_give_the_same_and_print_in_words(name):
     shown = str(PUBLIC[name](CONFOUNDED))
