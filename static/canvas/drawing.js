@@ -179,13 +179,16 @@ export class Drawing {
 
   /** @type {(picture: Picture, names: Set<string>) => void} */
   #placeCaptions(picture, names) {
+    for (const name of names) this.#nodes.get(name)?.written.splice(0);
+    const written = [...this.#nodes.values()].flatMap((view) => view.written);
     for (const name of names) {
       const view = this.#nodes.get(name);
       if (!view?.hasCaption) continue;
       const own = [...picture.links].filter(([, { link }]) => link[0] === name || link[2] === name);
       const taken = own.flatMap(([key]) => samples(this.#links.get(key)?.curve ?? [], 64));
       view.placeTags(taken);
-      view.placeCaption(taken, [...picture.nodes.values()]);
+      view.placeCaption(taken, [...picture.nodes.values()], [...written, ...view.written]);
+      written.push(...view.written);
     }
   }
 

@@ -50,6 +50,8 @@ export class NodeView {
   labels = svg("g", { class: "canvas-labels" });
   /** @type {Box} Where links stop. */
   outline;
+  /** @type {Box[]} Where its tags and its caption were put. */
+  written = [];
   #node;
   #look = "";
   #shape = "";
@@ -130,6 +132,7 @@ export class NodeView {
       );
       const { box } = spots.reduce((best, spot) => (spot.hidden < best.hidden ? spot : best));
       placed.push(box);
+      this.written.push(scaled({ ...box, x: x + box.x * scale, y: y + box.y * scale }, scale));
       setAttributes(tag, { transform: `translate(${box.x} ${box.y})` });
     }
   }
@@ -138,8 +141,9 @@ export class NodeView {
    * Puts the caption on the side of the node where it hides the least.
    * @param {Point[]} taken Points on the node's links.
    * @param {Box[]} nodes All of them. The caption avoids them, and stays within their width, which a fit shows.
+   * @param {Box[]} written The tags and captions that stand already.
    */
-  placeCaption(taken, nodes) {
+  placeCaption(taken, nodes, written) {
     if (!this.#caption) return;
     const { x, y, scale = 1 } = this.outline;
     const { width, height } = scaled(this.outline, 1 / scale);
@@ -156,9 +160,12 @@ export class NodeView {
       );
       const juts = Math.abs(box.x - all.x) + box.width / 2 > all.width / 2 + CAPTION_OVERHANG * scale;
       const clashes = nodes.filter((node) => overlap(box, node)).length + Number(juts);
-      return { dx, dy, hidden: 100 * clashes + taken.filter((point) => overlap(box, dot(point))).length };
+      const overprinted = written.filter((other) => overlap(box, other)).length;
+      const crossed = taken.filter((point) => overlap(box, dot(point))).length;
+      return { dx, dy, box, hidden: 100 * clashes + 50 * overprinted + crossed };
     });
-    const { dx, dy } = scored.reduce((best, spot) => (spot.hidden < best.hidden ? spot : best));
+    const { dx, dy, box } = scored.reduce((best, spot) => (spot.hidden < best.hidden ? spot : best));
+    this.written.push(box);
     setAttributes(this.#caption, { transform: `translate(${dx} ${dy})` });
   }
 

@@ -1,10 +1,14 @@
 """Finding one's way around a diagram that is too large to read at a glance."""
 
+from itertools import combinations
+
 import pytest
 from playwright.sync_api import expect
 
+from causal_core.document import Document
 from causal_core.formats.files import parse
 from tests.support.canvas import Canvas, positions, triangle
+from tests.support.incomplete import cohort
 from tests.support.shell import press
 
 NAMES = [f"Measure {number}" for number in range(40)]
@@ -66,3 +70,16 @@ def test_a_drag_that_is_held_at_the_edge_pans_the_view(page, open_editor):
     expect(canvas.node("X")).not_to_be_in_viewport()
     page.mouse.up()
     assert positions(page)["Y"][0] > 550
+
+
+def test_captions_keep_off_each_other_and_the_tags(open_editor):
+    study = cohort(3, 3, 1)
+    page = open_editor(Document(study.diagram, study.data, study.query))
+    boxes = page.locator(".canvas-labels .caption, .canvas-node .gap").evaluate_all(
+        "all => all.map((each) => each.getBoundingClientRect().toJSON())"
+    )
+    assert len(boxes) > 10
+    for one, other in combinations(boxes, 2):
+        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+        down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
+        assert min(across, down) <= 1
