@@ -14,6 +14,7 @@ from msgspec import structs
 from causal_core.annotations import Coding
 from causal_core.diagram import Names
 from causal_core.estimation import sensitivity
+from causal_core.estimation.carrying import mediation_in
 from causal_core.estimation.comparisons import (
     Contrast,
     LevelSetting,
@@ -98,26 +99,12 @@ def _lacking_words(support: Support, samples: CodedSamples) -> str:
     )
 
 
-def _mediators(study: Study) -> Names:
-    """What follows the treatments, where a formula takes it from one arm to another, as the front door does too.
-
-    Between populations, or a sample and its source, it would differ because the people do.
-    """
-    query, graph = study.query, study.diagram.graph
-    if not query.mediators and any(
-        data.population or data.selected or data.missing for data in study.datasets.values()
-    ):
-        return ()
-    treatments = graph.set_of(query.do)
-    return graph.names_of(graph.descendants(treatments) & ~graph.ancestors(treatments))
-
-
 class FittedModels:
     """The models that are fitted for one question."""
 
     def __init__(self, study: Study, samples: CodedSamples) -> None:
         self._study, self._samples = study, samples
-        self.fitter = Fitter(samples, _mediators(study))
+        self.fitter = Fitter(samples, mediation_in(study))
         self._evaluator = Evaluator(self.fitter, frozenset((*study.query.do, *study.query.given)))
         self._found: dict[object, tuple[Influence, float]] = {}
 
@@ -192,7 +179,8 @@ class FittedModels:
 
     def _advice_on_scores(self) -> str:
         """A few numbers are read as categories, and nothing can be said of a category that an arm lacks."""
-        scales = (self._samples.scales[name] for name in _mediators(self._study) if name in self._samples.scales)
+        mediators = mediation_in(self._study).mediators
+        scales = (self._samples.scales[name] for name in mediators if name in self._samples.scales)
         scores = [scale.name for scale in scales if scale.numeric and not scale.continuous and len(scale) > 2]
         named = listed(self._samples.vocabulary.labelled(scores))
         return (

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from causal_core.diagram import Names
 from causal_core.estimation.basis import MAIN, Basis, Features, features_of
+from causal_core.estimation.carrying import Mediation, along_mediators, distance_carried
 from causal_core.estimation.expressions import NoEstimateError
 from causal_core.estimation.fitting import Fit, fit
 from causal_core.estimation.intervals import Influence
-from causal_core.estimation.overlap import along_mediators, find_lacking, support_of
+from causal_core.estimation.overlap import find_lacking, support_of
 from causal_core.estimation.regression import Backward, Regression, Weighted
 from causal_core.estimation.results import FittedModel, Lacking, Support
 from causal_core.estimation.tape import Tape, Value
@@ -46,10 +47,10 @@ class Frame(NamedTuple):
 
 
 class Fitter:
-    """A model of one arm's rows is asked about the values that the `mediators` take in another."""
+    """A model of one arm's rows is asked about the values that the mediators take in another."""
 
-    def __init__(self, samples: CodedSamples, mediators: Names = ()) -> None:
-        self.samples, self.tape, self._mediators = samples, Tape(), mediators
+    def __init__(self, samples: CodedSamples, mediation: Mediation | None = None) -> None:
+        self.samples, self.tape, self._mediation = samples, Tape(), mediation or Mediation()
         self._weights = {index: Value(sample.weights.weight, True) for index, sample in samples.by_dataset.items()}
         self._features: dict[str, Features] = {}
         self._propensities: dict[object, tuple[Fit, Frame]] = {}
@@ -160,14 +161,27 @@ class Fitter:
         scales, seen = [*map(self._scale, names)], Weighted(regression.points, regression.people)
         labelled = [replace(scale, name=self.samples.vocabulary.label(scale.name)) for scale in scales]
         lacking, otherwise = find_lacking(seen, labelled, target, weighting), None
-        kept = [at for at, scale in enumerate(scales) if not (scale.continuous and scale.name in self._mediators)]
-        if lacking is None or len(kept) == len(names):
+        carried = self._mediation.among(scales)
+        if lacking is None or not carried:
             return lacking
+        # Values that every arm lacks aren't the treatment's doing: those people were left out.
+        everywhere = self._in_any_arm(frame, strata, tuple(names[at] for at in carried))
+        left_out = find_lacking(everywhere, [labelled[at] for at in carried], target.keeping(carried), None)
+        if left_out and left_out.serious:
+            return left_out
+        distance = distance_carried(seen, scales, target, self._mediation)
+        kept = [at for at in range(len(names)) if at not in carried]
         if others := tuple(names[at] for at in kept):
             basis, target = Basis([*map(self._features_of, others)]), target.keeping(kept)
             weighting = weighting and self._weighting(frame, strata, others, basis, target)
             otherwise = find_lacking(seen.keeping(kept), [labelled[at] for at in kept], target, weighting)
-        return along_mediators(lacking, otherwise, regression.spread_given(kept))
+        return along_mediators(lacking, otherwise, distance, regression.spread_given(kept))
+
+    def _in_any_arm(self, frame: Frame, strata: Strata, names: Names) -> Weighted:
+        others = (pair for pair in strata if self._scale(pair[0]).name not in self._mediation.treatments)
+        tests = (*(frame.codes[name] == level for name, level in others), *(frame.codes[n] != ABSENT for n in names))
+        rows = np.logical_and.reduce(tests)
+        return Weighted([frame.codes[name][rows] for name in names], frame.people[rows])
 
     def _weighting(self, frame: Frame, strata: Strata, names: Names, basis: Basis, target: Weighted) -> Weighting:
         kept = np.logical_and.reduce([frame.codes[name] != ABSENT for name in names])

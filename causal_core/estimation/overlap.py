@@ -19,10 +19,6 @@ _RARE, _AS_GOOD_AS_ABSENT = 50, 200
 """How many times rarer some people are among the rows than in the target."""
 _EXPECTED = 8
 """A level is absent by more than chance if this many of the rows would be expected at it."""
-_MOST_CARRIED = 2 / 3
-"""The share of the target that a model may reach along a mediator alone."""
-_CARRIED_ERROR = 0.4
-"""The error of a curve that is carried a little past its rows, against that of a guess at other kinds of people."""
 
 
 def support_of(regression: Regression, shares: Array, dataset: int, group: str, lacking: Lacking | None) -> Support:
@@ -72,21 +68,6 @@ def find_lacking(
     )
     guessed = weights @ (absent | beyond | (rarity > max(_RARE, people / 20)))
     return Lacking(_described(scales, points, weights, flagged), share, bool(serious), float(guessed))
-
-
-def along_mediators(lacking: Lacking, otherwise: Lacking | None, spread: float) -> Lacking:
-    """Where the treatment moves a continuous mediator, each arm has a tail that the other lacks, however many rows.
-
-    The same kinds of people are in both, so the curve is carried into that tail. `otherwise` is what the rows lack
-    with such mediators left aside, and is judged as strictly as ever. The curve's error goes with the `spread` that the
-    other regressors leave, as a share of the response's.
-    """
-    if otherwise and otherwise.serious:
-        return otherwise
-    guessed = otherwise.guessed if otherwise else 0
-    carried = max(lacking.guessed - guessed, 0)
-    guessed += _CARRIED_ERROR * spread * carried
-    return Lacking(lacking.who, lacking.share, carried > _MOST_CARRIED, guessed, mediated=True)
 
 
 def _empty_box(fitted: Weighted, scales: Sequence[Scale], target: Weighted) -> Flags:

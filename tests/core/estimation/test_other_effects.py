@@ -142,6 +142,39 @@ def test_so_far_that_the_arms_barely_meet_is_declined():
     assert "too few values of the mediator" in estimate(INDIRECT, {0: rows}).reason
 
 
+def test_a_treatment_that_brings_the_mediator_to_a_target_says_nothing_of_values_far_from_it():
+    """Half of the untreated are within the treated's range, but the rest lie far out, where the response turns."""
+    rng = np.random.default_rng(0)
+    x, (c, noise, error) = rng.integers(2, size=3_000), rng.normal(size=(3, 3_000))
+    m = np.where(x, 1 + 0.3 * noise, noise)
+    rows = {"C": c, "X": x, "M": m, "Y": np.abs(m) + error / 2}
+    assert "too few values of the mediator" in estimate(INDIRECT, {0: rows}).reason
+
+
+def test_the_front_door_is_declined_where_the_arms_share_no_value_of_the_mediator():
+    rng = np.random.default_rng(0)
+    x = rng.integers(2, size=2_000)
+    m = 1.2 * x + rng.random(2_000)
+    rows = {"X": x, "M": m, "Y": m + rng.normal(size=2_000)}
+    assert "too few values of the mediator" in estimate(CONFOUNDED[2], {0: rows}).reason
+
+
+def test_a_mediator_doesnt_excuse_values_at_which_the_outcome_is_never_recorded():
+    rows, _ = mediation(np.random.default_rng(0), 3_000, 0.3, RESPONSES["interacting"])
+    rows["Y"] = np.where(rows["M"] < 1.2, rows["Y"], np.nan)
+    data = [{"measured": [*rows], "missing": {"Y": "R"}}]
+    document = asking(sketch("C->X->M->Y C->M C->Y X->Y", selection={"R": ["M"]}, data=data), "direct", ("M",))
+    assert all(words in estimate(document, {0: rows}).reason for words in ("nobody with M of 1", "Collect such people"))
+
+
+def test_nor_is_what_follows_one_treatment_and_confounds_the_next_a_mediator():
+    rng = np.random.default_rng(0)
+    x, (hidden, noise, error) = rng.integers(2, size=3_000), rng.normal(size=(3, 3_000))
+    rows = {"X": x, "L": hidden + x / 2, "Z": (hidden < 1) & (noise > 0), "Y": hidden + error}
+    document = sketch("X->L->Y X->Y X->Z->Y L<->Z", query={"outcomes": ["Y"], "do": ["X", "Z"]})
+    assert "Collect such people" in estimate(document, {0: rows}).reason
+
+
 def test_a_mediator_doesnt_excuse_people_who_are_never_treated():
     rows, _ = mediation(np.random.default_rng(0), 3_000, 2, RESPONSES["interacting"])
     kept = (rows["X"] == 0) | (rows["C"] < 1)
