@@ -19,12 +19,13 @@ from causal_core.data import Query
 from causal_core.diagram import OneOrMany
 from causal_core.errors import StudyError
 from causal_core.formula.tree import Formula, Term
+from causal_core.study import COUNTERFACTUAL
 
 if TYPE_CHECKING:
-    from causal_core.criteria.bounds import Bounds, Wald
     from causal_core.criteria.checklist import Checklist
     from causal_core.criteria.instruments import Instrument
     from causal_core.criteria.odds_ratio import OddsRatio
+    from causal_core.criteria.partial_answers import Bounds, Wald
 
 
 def checklists(subject: Subject, variables: OneOrMany | None = None) -> Found[Checklist]:
@@ -91,7 +92,7 @@ def bounds(subject: Subject) -> Found[Bounds]:
     """
     from causal_core.criteria.bounds import bounds
 
-    return Found(iter(bounds(asked(subject))))
+    return Found(iter(bounds(asked(subject, *COUNTERFACTUAL))))
 
 
 def wald_ratio(subject: Subject) -> Wald | None:
@@ -104,7 +105,7 @@ def wald_ratio(subject: Subject) -> Wald | None:
     """
     from causal_core.criteria.bounds import wald_ratio
 
-    return wald_ratio(asked(subject))
+    return wald_ratio(asked(subject, *COUNTERFACTUAL))
 
 
 def odds_ratio(subject: Subject) -> OddsRatio | None:

@@ -10,7 +10,8 @@ import numpy as np
 from msgspec import structs
 
 from causal_core.annotations import Coding
-from causal_core.criteria.bounds import Bounds, Wald, bounds, wald_ratio, why_unbounded
+from causal_core.criteria.bounds import bounds, wald_ratio, why_unbounded
+from causal_core.criteria.partial_answers import Bounds, Wald
 from causal_core.diagram import Names
 from causal_core.estimation.comparisons import LevelSetting, compared_levels, measures, subgroups
 from causal_core.estimation.estimator import estimate_from_samples

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from causal_core.criteria.bounds import Bounds, Wald
+from causal_core.criteria.partial_answers import Bounds, Wald
 from causal_core.diagram import Names
 from causal_core.formula.contrasts import arms
 from causal_core.models.estimators import rows

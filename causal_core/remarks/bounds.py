@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from causal_core.criteria.bounds import Bounds, Wald, partial_answers, why_unbounded
+from causal_core.criteria.bounds import partial_answers, why_unbounded
+from causal_core.criteria.partial_answers import Bounds, Wald
 from causal_core.remarks.remark import Remark, Subject
 
 

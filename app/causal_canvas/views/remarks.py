@@ -15,7 +15,7 @@ from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import Attributes, act, button, spot
 from causal_canvas.views.icons import icon
 from causal_canvas.views.why import bounds, instruments, odds_ratio
-from causal_core.criteria.bounds import Bounds, Wald
+from causal_core.criteria.partial_answers import Bounds, Wald
 from causal_core.remarks.missing import complete_cases_of
 from causal_core.remarks.remark import Remark
 

@@ -10,6 +10,7 @@ import pytest
 from msgspec import structs
 from scipy.optimize import linprog
 
+import causal_core
 from causal_core.criteria.bounds import bounds, wald_ratio
 from causal_core.data import Dataset, Query
 from causal_core.diagram import Diagram
@@ -218,3 +219,18 @@ def test_the_wald_ratio_is_the_effect_among_compliers():
         assert "compliers" in wald_ratio(each).assumption
     assert "compliers" not in wald_ratio(sketch("Z<->X X->Y X<->Y").study).assumption
     assert wald_ratio(sketch("Z->X->Y Z->Y X<->Y").study) is None
+
+
+@pytest.mark.parametrize("effect", ["treated", "untreated"])
+def test_the_library_says_that_the_wald_ratio_neednt_be_the_effect_that_is_asked_for(effect):
+    study = sketch("Z->X->Y X<->Y").study
+    study = replace(study, query=study.query.asking_for(effect))
+    assert [found.method for found in causal_core.bounds(study)] == [BALKE_PEARL, MANSKI]
+    assert f"needn’t be the effect on the {effect}" in causal_core.wald_ratio(study).assumption
+
+
+def test_the_library_bounds_a_natural_effect_and_gives_it_no_wald_ratio():
+    study = sketch("Z->X->M->Y X->Y M<->Y").study
+    study = replace(study, query=study.query.asking_for("indirect", ("M",)))
+    assert [found.method for found in causal_core.bounds(study)] == ["Fréchet’s bounds"]
+    assert causal_core.wald_ratio(study) is None

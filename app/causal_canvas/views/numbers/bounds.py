@@ -9,7 +9,7 @@ import htpy as h
 from causal_canvas.views.charts import number
 from causal_canvas.views.context import Context
 from causal_canvas.views.html import section, working
-from causal_core.criteria.bounds import Bounds, Wald
+from causal_core.criteria.partial_answers import Bounds, Wald
 from causal_core.models.strengths import chosen_strengths, with_defaults
 from causal_core.remarks.bounds import still_known
 from causal_core.study import Study

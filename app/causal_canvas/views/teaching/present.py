@@ -19,7 +19,7 @@ from causal_canvas.views.why.derivation import explanation
 from causal_core.answer import Verdict
 from causal_core.criteria.adjustment_routes import Wishes
 from causal_core.criteria.adjustment_sets import AdjustmentSets
-from causal_core.criteria.bounds import Bounds, Wald
+from causal_core.criteria.partial_answers import Bounds, Wald
 from causal_core.diagram import Names
 from causal_core.document import Document
 from causal_core.formula.tree import free_variables

@@ -11,7 +11,8 @@ from causal_canvas.views.context import Context
 from causal_canvas.views.formula import typeset
 from causal_canvas.views.html import act, button, section, spot
 from causal_canvas.views.state import OpenTab
-from causal_core.criteria.bounds import Bounds, Wald, partial_answers, why_unbounded
+from causal_core.criteria.bounds import partial_answers, why_unbounded
+from causal_core.criteria.partial_answers import Bounds, Wald
 from causal_core.formula.tree import Term
 from causal_core.remarks.bounds import still_known
 from causal_core.teaching.setting import task_of
