@@ -11,6 +11,7 @@
  * @property {number} changed
  * @property {string} [source] The digest of the server's file that it came from.
  * @property {boolean} [untouched] As it was opened from an example, a link or a file.
+ * @property {string} [lastFinal] Changes with every edit that can't be undone, so that no other tab undoes it.
  * @property {Record<string, any>} [drafts] View states that hold the user's work, such as a derivation by hand.
  *
  * @typedef {"saved" | "full" | "blocked"} StorageState

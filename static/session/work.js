@@ -28,6 +28,7 @@ export class Work {
     this.study = entry.study;
     this.pending = [...entry.pending];
     this.drafts = entry.drafts ?? {};
+    this.lastFinal = entry.lastFinal;
     const fitting = history?.revision === entry.revision ? history : null;
     this.undo = [...(fitting?.undo ?? [])];
     this.redo = [...(fitting?.redo ?? [])];
@@ -80,8 +81,9 @@ export class Work {
       if (merge === undefined || merge !== this.#merge) this.undo.push(this.study);
       this.undo = final ? [] : latest(this.undo, HISTORY_CHARACTERS);
       this.redo = [];
+      if (final) this.lastFinal = randomId();
     }
-    this.#merge = merge;
+    this.#merge = final ? undefined : merge;
     this.study = study;
   }
 
@@ -90,12 +92,12 @@ export class Work {
     return this[travel].at(-1) ?? this.study;
   }
 
-  /** Takes over what another tab has saved, as a step that can be undone here. Nothing may be pending.
+  /** Takes over what another tab has saved, as a step that can be undone unless it was final. Nothing may be pending.
    * @param {Entry} stored */
   follow(stored) {
     this.pending.push({ edit: {}, merge: ELSEWHERE });
-    this.settle(stored.study);
-    Object.assign(this, { entry: stored, drafts: stored.drafts ?? {}, edited: false });
+    this.settle(stored.study, stored.lastFinal !== this.lastFinal);
+    Object.assign(this, { entry: stored, drafts: stored.drafts ?? {}, lastFinal: stored.lastFinal, edited: false });
   }
 
   /** If another tab has changed this study meanwhile, this tab's version becomes a study of its own. */
@@ -112,6 +114,7 @@ export class Work {
       changed: Date.now(),
       source: this.entry.source,
       drafts: this.drafts,
+      lastFinal: this.lastFinal,
     };
     this.edited = true;
     this.store.put(this.entry);

@@ -5,6 +5,8 @@ import csv
 from playwright.sync_api import expect
 
 from causal_canvas.examples import example
+from causal_core.teaching.problem_sets import for_students, problem_set
+from causal_core.teaching.setting import as_exercise
 from tests.support.browser import saved_study, stored_entries, wait_until_drawn
 from tests.support.canvas import Canvas
 from tests.support.shell import press
@@ -108,3 +110,15 @@ def test_a_double_click_adds_an_exercise_to_one_set(open_editor):
     lecturer.get_by_role("button", name="Add", exact=True).click()
     expect(lecturer.locator(".problem-set .gallery .card")).to_have_count(3)
     assert sum('"problem_set"' in entry["study"] for entry in stored_entries(lecturer)) == 1
+
+
+def test_a_try_cant_be_undone_from_a_second_tab(open_editor):
+    first = open_editor(for_students(problem_set("Homework", [as_exercise(example("simpson"), "block")])))
+    press(first, "1. Find a blocking set", exact=False)
+    saved_study(first)
+    second = open_editor(page=first.context.new_page())
+    answer(first, "No adjustment is needed", "bad")
+    expect(second.locator("[data-mark]")).to_have_attribute("data-mark", "bad")
+    expect(second.get_by_role("button", name="Undo")).to_be_disabled()
+    press(first, "All")
+    expect(second.get_by_role("button", name="Undo")).to_be_enabled()
