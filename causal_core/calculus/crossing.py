@@ -110,6 +110,12 @@ def witnesses(diagram: Diagram, query: Query) -> Names:
     return diagram.graph.names_of(Crossing.of(Calculus(diagram), query).witnesses) if query.extensions else ()
 
 
+def crosses_worlds(diagram: Diagram, query: Query) -> bool:
+    """Whether both levels act at once. With no direct path, or no indirect one, a natural effect is a plain one."""
+    crossing = Crossing.of(Calculus(diagram), query)
+    return bool(crossing.at_level and crossing.at_baseline)
+
+
 def fault_of(diagram: Diagram, query: Query) -> str:
     """As `Crossing.fault`, for a question of any kind."""
     return Crossing.of(Calculus(diagram), query).fault(diagram.graph) if query.extensions else ""

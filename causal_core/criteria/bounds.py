@@ -86,8 +86,8 @@ def why_unbounded(study: Study, vocabulary: Vocabulary = PLAIN) -> str:
         )
     if query.among_treated and [*_usable(study.total)]:
         return (
-            f"Bounds on the {query.effect} need a dataset that records {listed(said.do)} for everyone, in people who "
-            "came by it as those asked about do."
+            f"Bounds on the effect on the {query.effect} need a dataset that records {listed(said.do)} for everyone, "
+            "in people who came by the treatment as those asked about do."
         )
     return (
         f"Bounds need a dataset whose people would respond as those asked about do. In each that has "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from causal_core.answer import Verdict
-from causal_core.calculus.crossing import sides, witnesses
+from causal_core.calculus.crossing import crosses_worlds, sides, witnesses
 from causal_core.description import asked_latents
 from causal_core.diagram import Names
 from causal_core.document import Document
@@ -21,6 +21,8 @@ from causal_core.words import few, listed
 def untestable(subject: Subject) -> Iterator[Remark]:
     query = subject.study.query
     if not query.extensions or subject.answer is None or subject.answer.best.formula is None:
+        return
+    if query.mediators and not crosses_worlds(subject.study.diagram, query):
         return
     shown = subject.document.vocabulary.shown
     x, y, m = few(shown(query.do)), few(shown(query.outcomes)), few(shown(query.mediators))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec import Struct
 
 from causal_core.answer import Verdict
+from causal_core.calculus.crossing import crosses_worlds
 from causal_core.formula.contrasts import LEADS
 from causal_core.formula.tree import Term, terms
 from causal_core.readable import Readable
@@ -169,7 +170,7 @@ def _mediation(subject: Subject) -> Iterator[Sentence]:
     if _usage(subject) and query.effect in LEADS:
         mediators, outcomes = _all(subject, query.mediators or query.held), _all(subject, query.outcomes)
         yield Sentence(f"The graph must also show every cause that {outcomes} may share with {mediators}")
-        if query.mediators:
+        if query.mediators and crosses_worlds(subject.study.diagram, query):
             yield Sentence("Natural effects assume independence across worlds, which no experiment can test")
 
 

@@ -183,6 +183,15 @@ def test_the_canvas_tells_the_paths_apart_and_lights_the_witness():
     assert "no experiment can check" in drawn(SetRole("L", "mediator").apply(WITNESSED))["verdict"]
 
 
+@pytest.mark.parametrize(
+    ("links", "crossed"), [("X -> M -> Y; X -> Y", True), ("X -> M -> Y", False), ("M <- X -> Y", False)]
+)
+def test_only_direct_and_indirect_paths_together_need_an_assumption_across_worlds(links, crossed):
+    document = SetRole("M", "mediator").apply(parse(f"{links}; treatment: X; outcome: Y"))
+    assert ("no experiment can check" in drawn(document)["verdict"]) == crossed
+    assert ("no experiment can test" in str(methods_paragraph(document))) == crossed
+
+
 def test_numbers_give_each_effect_and_the_parts_add_up():
     truths = {}
     for effect in EFFECTS:

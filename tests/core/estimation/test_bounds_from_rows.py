@@ -126,7 +126,7 @@ def test_each_of_several_datasets_gives_its_bounds_or_is_asked_for():
         (sketch("X->Y X<->Y", data=[{"measured": ["X"]}, {"measured": ["Y"]}]), "none records Y and X together"),
         (sketch("X->Y->S X<->Y", selection={"S": []}), "may be related to Y"),
         (sketch("X->Y X<->Y W", query={"outcomes": ["Y", "W"], "do": ["X"]}), "one outcome at a time"),
-        (sketch("X->Y X<->Y", data=[{"measured": ["Y"], "do": ["X"]}], query=TREATED), "came by it as those asked"),
+        (sketch("X->Y X<->Y", data=[{"measured": ["Y"], "do": ["X"]}], query=TREATED), "came by the treatment as"),
         (sketch("X->W->Y X<->Y X->Y", query=QUESTION | {"mediators": ["W"]}), "unconfounded with W and Y"),
     ],
 )

@@ -108,8 +108,9 @@ def chart_values(found: Estimates) -> Values:
     clouds = {place: row.spread.estimates for place, row in rows.items() if row.spread}
     dots = (dot for cloud in clouds.values() for dot in cloud)
     low, high, ticks = _scale(truth, [*(row.value for row in found.rows if row.value is not None), *dots])
-    start, end, bottom = low - 0.48 * (high - low), high + 0.32 * (high - low), len(rows) + 0.5
     labels = ["Truth", *(LABELS[row.estimator.kind] for row in found.rows)]
+    room = max(0.48, 0.04 * max(map(len, labels)))
+    start, end, bottom = low - room * (high - low), high + 0.32 * (high - low), len(rows) + 0.5
     figures = [number(truth), *("–" if row.value is None else number(row.value) for row in found.rows)]
     values: dict[str, dict[str, Any]] = {
         "x": {"start": start, "end": end},
