@@ -21,6 +21,9 @@ import { downloadPython } from "static/site/downloads.js";
  * @property {boolean} [embedded] Whether it is one of many in a page.
  */
 
+/** An ended helper takes about this long to give back its memory, which the next one then waits for. */
+const ENDING_MS = 250;
+
 /** A Python that crashes is started again, as a server would be. One that never spoke has failed for good.
  * @param {Settings} settings @param {(state: PythonState, cause?: string) => void} onState @returns {Dial} */
 export function pythonDial(settings, onState) {
@@ -36,6 +39,7 @@ export function pythonDial(settings, onState) {
     /** @type {Worker | null} */
     let main = null;
     let [spoken, closed] = [false, false];
+    let endedBy = 0;
 
     /** @param {"main" | "helper"} role */
     function start(role) {
@@ -62,12 +66,13 @@ export function pythonDial(settings, onState) {
         spoken = true;
         onText(text);
       } else if (end) endHelper(helper);
-      else if (!order) startHelper(helper);
+      else if (!order) setTimeout(startHelper, endedBy - performance.now(), helper);
       else if (worker) handOver(worker, { order });
     }
 
     /** @param {number} helper */
     function startHelper(helper) {
+      if (closed) return;
       const worker = start("helper");
       helpers.set(helper, worker);
       listen(worker, ({ report, megabytes, crashed }) => {
@@ -81,6 +86,7 @@ export function pythonDial(settings, onState) {
     function endHelper(helper) {
       helpers.get(helper)?.terminate();
       helpers.delete(helper);
+      endedBy = performance.now() + ENDING_MS;
     }
 
     function close() {

@@ -14,7 +14,7 @@ const SIGINT = 2;
 const SIGNAL_AGAIN_MS = 10;
 /** What a job may add to the main worker's memory, which is never given back. */
 const STAND_IN_BYTES = 1.6e7;
-const LOOK_FOR_END_MS = 200;
+const LOOK_FOR_END_MS = 100;
 
 /** @type {(message: unknown) => void} */
 const post = (message) => self.postMessage(message);

@@ -37,6 +37,8 @@ class ThriftyScheduler(Scheduler):
         self._offering = False
 
     def _worth_starting(self, job: Job | None, /) -> bool:
+        if not all(run.job.watchers for run in self._running.values()):
+            return False  # That one is about to finish, or to be ended.
         if job is None:
             return all(run.job.long and not helper.spent for helper, run in self._running.items())
         lasting = (run.job.items or monotonic() - run.started >= self._thrift_seconds for run in self._running.values())
