@@ -14,6 +14,8 @@ const SIGINT = 2;
 const SIGNAL_AGAIN_MS = 10;
 /** What a job may add to the main worker's memory, which is never given back. */
 const STAND_IN_BYTES = 1.6e7;
+/** The limit is for searches. A job that is given rows may take this many times their size on top. */
+const ROOM_FOR_ROWS = 6;
 const LOOK_FOR_END_MS = 100;
 
 /** @type {(message: unknown) => void} */
@@ -134,11 +136,12 @@ function asMain(converse, handOver) {
 
 /** @param {any} pyodide @param {any} python @param {Memory} memory @param {Settings} settings */
 function asHelper(pyodide, python, memory, settings) {
-  memory.most = settings.megabytes * 1e6;
   const report = (/** @type {any} */ sent) => post({ report: sent.toJs(), megabytes: memory.bytes() / 1e6 });
   const working = stopOnceEnded(pyodide);
-  return (/** @type {any} */ { order = new Uint8Array() }) =>
+  return (/** @type {any} */ { order = new Uint8Array() }) => {
+    memory.most = settings.megabytes * 1e6 + ROOM_FOR_ROWS * order.length;
     working(() => python.obey(order, report, () => void order.buffer.transfer?.(0)));
+  };
 }
 
 /** Chromium lets a busy worker run on for two seconds after it is ended, with its core and its memory, but refuses its
