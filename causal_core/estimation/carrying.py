@@ -82,12 +82,13 @@ def _distances(rows: Array, people: Array, wanted: Array) -> Array:
 def along_mediators(lacking: Lacking, otherwise: Lacking | None, distance: float, spread: float) -> Lacking:
     """`otherwise` is what the rows lack with the mediators left aside, and is judged as strictly as ever.
 
-    The curve's error goes with the `spread` that the other regressors leave, as a share of the response's.
+    The curve's error goes with the `spread` that the other regressors leave, as a share of the response's, and
+    with the `distance`, over which an unseen slope could act.
     """
     if otherwise and otherwise.serious:
         return otherwise
     guessed = otherwise.guessed if otherwise else 0
     carried = max(lacking.guessed - guessed, 0)
-    guessed += _CARRIED_ERROR * spread * carried
+    guessed += spread * max(_CARRIED_ERROR * carried, distance)
     serious = carried > _MOST_CARRIED or (lacking.serious and distance > _FURTHEST)
     return Lacking(lacking.who, lacking.share, serious, guessed, mediated=True)

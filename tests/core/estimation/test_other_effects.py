@@ -151,6 +151,19 @@ def test_a_treatment_that_brings_the_mediator_to_a_target_says_nothing_of_values
     assert "too few values of the mediator" in estimate(INDIRECT, {0: rows}).reason
 
 
+def test_an_interval_widens_with_the_distance_that_a_curve_is_carried():
+    rng, results = np.random.default_rng(0), []
+    for _ in range(60):
+        x, (c, noise, error) = rng.integers(2, size=3_000), rng.normal(size=(3, 3_000))
+        m = np.where(x, 1 + 0.6 * noise, noise)
+        found = estimate(
+            asking(MEDIATED[0], "direct", ("M",)), {0: {"C": c, "X": x, "M": m, "Y": np.abs(m) / 2 + error}}
+        )
+        results += [] if found.reason else [found.low <= 0 <= found.high]
+    assert len(results) > 45
+    assert np.mean(results) > 0.88
+
+
 def test_the_front_door_is_declined_where_the_arms_share_no_value_of_the_mediator():
     rng = np.random.default_rng(0)
     x = rng.integers(2, size=2_000)
