@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from causal_core.errors import StudyError, require_type
@@ -47,11 +48,17 @@ def parts_of_network(graph: DiGraph[Any]) -> Parts:
     numbered: list[Any] = list(graph.edges(data="number"))
     edges = sorted(numbered, key=lambda edge: edge[2] if isinstance(edge[2], int) else 0)
     now_called = {marks.get("known_as", node): node for node, marks in nodes.items()}
+    bearers = Counter(marks.get("known_as", node) for node, marks in nodes.items())
     removed = set(graph.graph.get("known", ())) - now_called.keys()
 
     def present(names: Any) -> list[str]:
         """The graph's attributes outlive renames and removals. A misspelt name stays, to be refused."""
         several = [names] if isinstance(names, str) else names
+        if copied := [name for name in several if bearers[name] > 1]:
+            raise StudyError(
+                f"Several nodes stand for “{copied[0]}”, so it isn’t clear which has its arcs and differences. "
+                "Delete the attribute “known_as” from the others, or rename them."
+            )
         return [str(now_called.get(name, name)) for name in several if name not in removed]
 
     arcs = [(arc, present(arc)) for arc in graph.graph.get("arcs", ())]

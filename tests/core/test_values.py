@@ -53,6 +53,15 @@ def test_arcs_and_differences_follow_the_nodes_that_networkx_renames():
         assert Diagram.from_networkx(renamed) == Diagram(arrows=[(x, y)], arcs=[(x, y)], populations={"US": y})
 
 
+def test_a_copied_node_doesnt_take_the_originals_arcs():
+    graph = Diagram(arrows=[("X", "Y")], arcs=[("X", "Y")]).to_networkx()
+    graph.add_node("Later Y", **graph.nodes["Y"])
+    with pytest.raises(StudyError, match="Several nodes stand for “Y”"):
+        Diagram.from_networkx(graph)
+    del graph.nodes["Later Y"]["known_as"]
+    assert Diagram.from_networkx(graph).arcs == (("X", "Y"),)
+
+
 def test_a_graphs_own_attributes_take_one_name_and_refuse_a_misspelt_one():
     assert Diagram.from_networkx(networkx.DiGraph([("Age", "Y")], populations={"US": "Age"})).differences["US"]
     for attributes in ({"arcs": [("Age", "y")]}, {"populations": {"US": ["y"]}}):
