@@ -69,14 +69,16 @@ _SPELLINGS = {
         )
     },
 }
-_TERMS = re.compile("|".join(rf"\b({pattern})\b" for pattern in _SPELLINGS.values()), re.IGNORECASE)
+_QUOTED = "“[^”]*”"
+"""A dataset's name is the user's own words."""
+_TERMS = re.compile("|".join([_QUOTED, *(rf"\b({pattern})\b" for pattern in _SPELLINGS.values())]), re.IGNORECASE)
 
 
 def explained(sentence: str) -> h.Node:
     """A sentence that the library wrote, with each term of art explained at its first mention."""
     keys, parts, seen, end = list(_SPELLINGS), list[h.Node](), set(), 0
     for match in _TERMS.finditer(sentence):
-        if (key := keys[(match.lastindex or 0) - 1]) not in seen:
+        if match.lastindex and (key := keys[match.lastindex - 1]) not in seen:
             parts += [sentence[end : match.start()], term(key, match[0])]
             seen.add(key)
             end = match.end()
