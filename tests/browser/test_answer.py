@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import pytest
 from playwright.sync_api import expect
 
 from causal_canvas import examples
@@ -51,3 +52,18 @@ def test_a_narrow_panel_never_cuts_a_formula(open_editor):
     assert page.locator("[data-verdict]").evaluate(
         "card => 300 < card.scrollHeight && card.scrollHeight <= card.offsetHeight"
     )
+
+
+@pytest.mark.parametrize(("name", "count"), [("statins", 5), ("simpson", 6)])
+def test_the_tabs_stand_apart_in_one_row_that_fits_the_panel(open_editor, name, count):
+    page = open_editor(examples.example(name))
+    expect(page.get_by_role("tab")).to_have_count(count)
+    words = page.get_by_role("tab").evaluate_all(
+        """tabs => tabs.map((tab) => {
+            const range = new Range();
+            range.selectNodeContents(tab);
+            return range.getBoundingClientRect().toJSON();
+        })"""
+    )
+    assert all(right["left"] - left["right"] >= 4 for left, right in pairwise(words))
+    assert words[-1]["right"] <= page.viewport_size["width"]

@@ -56,7 +56,7 @@ def _body(context: Context, shown: Tab) -> h.Node:
 
 @remembered
 def _tab_list(current: Tab, with_estimate: bool) -> h.Node:
-    return h.div(".tabs", class_={"with-estimate": with_estimate}, role="tablist")[
+    return h.div(class_=["tabs", {"with-estimate": with_estimate}], role="tablist")[
         [
             h.button(
                 {"type": "button", "role": "tab", "id": f"tab-{tab}", "aria-selected": str(tab == current).lower()},

@@ -94,5 +94,5 @@ def _slider(context: Context, link: Link, default: float) -> h.Element:
             step="0.1",
             value=f"{strength:g}",
         ),
-        h.span(".amount", {"aria-hidden": "true"}, class_={"own": own is not None})[number(strength, 1)],
+        h.span({"aria-hidden": "true"}, class_=["amount", {"own": own is not None}])[number(strength, 1)],
     ]
