@@ -53,7 +53,6 @@ class Inputs(NamedTuple):
         codings = tuple(
             (name, own) for name, c in chosen if (own := structs.replace(c, seen_continuous=False)) != Coding()
         )
-        labels = Vocabulary(labels=document.vocabulary.labels)
         return cls(
             document.study,
             document.dataset_names,
@@ -61,7 +60,7 @@ class Inputs(NamedTuple):
             matchings,
             codings,
             preference(document),
-            labels,
+            document.vocabulary.labels_only,
         )
 
 
