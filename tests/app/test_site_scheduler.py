@@ -102,6 +102,30 @@ def test_an_embed_has_a_helper_only_for_what_the_stand_in_declines(quick):
     assert len(helpers) == (not quick)
 
 
+def test_a_helper_that_crashes_while_idle_is_given_no_job():
+    """The page drops an order to a helper that is gone, so the job would wait out its whole time limit."""
+    helpers, given = [], []
+
+    def start(listener):
+        helpers.append(helper := StuckHelper(listener, False, False))
+        helper.run = lambda _: given.append(helper)
+        if len(helpers) == 1:
+            asyncio.get_running_loop().call_soon(listener, helper, Report("lost"))
+        return helper
+
+    async def main():
+        scheduler = ThriftyScheduler(start, CAPACITY, lambda _: None, NEVER)
+        scheduler.warm_up()
+        await asyncio.sleep(0)
+        Pool(scheduler).watch(Call(range, (3,), streams=True), NEVER, lambda: None)
+        while not given:
+            await asyncio.sleep(0.01)
+        scheduler.close()
+
+    asyncio.run(main())
+    assert given == [helpers[1]]
+
+
 @pytest.fixture
 def attempt(monkeypatch):
     """A timer's signal stands for the browser's clock."""

@@ -181,6 +181,10 @@ class Scheduler:
             for idle in self._idle:  # Whatever ended that one may have ended these, which would use up the retries.
                 idle.end()
             self._idle.clear()
+        elif worker in self._idle:
+            self._idle.remove(worker)
+            worker.end()
+            self._can_start = False  # The next job starts another, so that crashes can't go on by themselves.
 
     def _retry(self, job: Job) -> None:
         job.crashes += 1
