@@ -1,15 +1,20 @@
 """The page's sentences call a variable what the canvas calls it."""
 
+import re
+from random import Random
+
 import pytest
 from markupsafe import Markup
 
 from causal_canvas.edits.missing import ToggleMissing
+from causal_canvas.edits.nodes import Delete
 from causal_canvas.edits.symbols import SetLabel
 from causal_canvas.views import dialogs, tabs
-from causal_core import example, exercise, parse, solve
+from causal_core import StudyError, example, exercise, parse, solve
 from causal_core.api.arguments import as_document
 from causal_core.teaching.setting import TASKS
 from tests.support.analyses import html
+from tests.support.edits import played, random_edit
 from tests.support.incomplete import losing
 from tests.support.labels import disguised, leaks
 from tests.support.studies import sketch
@@ -46,6 +51,29 @@ def test_no_name_shows_where_there_is_a_label(document):
 @pytest.mark.parametrize("task", TASKS)
 def test_no_name_shows_in_an_exercise_or_its_marks(task):
     assert leaks(exercise(disguised(sketch("Z->X->Y Z->Y X<->Y")), task, "A story.")) == set()
+
+
+@pytest.mark.parametrize("document", STUDIES.values(), ids=STUDIES)
+def test_no_name_shows_in_what_an_edit_tells_or_refuses(document):
+    rng, start, said = Random(0), disguised(document), set()
+    for _ in range(40):
+        edited = start
+        for _ in range(6):
+            try:
+                edited, told = played(edited, random_edit(rng, edited))
+            except StudyError as error:
+                told = str(error)
+            said.add(told)
+    assert len([text for text in said if "Label " in text]) > 5
+    # The study file's own checks quote its names. No control offers a variable as an indicator or a population.
+    assert [text for text in said if re.search(r"col_\d", text) and not re.match(r"Dataset \d.* names", text)] == []
+
+
+def test_a_population_never_borrows_the_label_of_a_variable_with_its_name():
+    data = [{"measured": ["X", "Y"], "population": "Site"}]
+    document = labelled(sketch("Site->X->Y", populations={"Site": ["Y"]}, data=data))
+    edited, _ = played(document, Delete((document.diagram.squares["Site"],)))
+    assert edited.cards[0].off_because == "“Site” was deleted"
 
 
 def test_the_walk_finds_a_name_that_has_no_label():

@@ -107,7 +107,7 @@ class ToggleInDataset(CardEdit, frozen=True):
             return with_links(document, [link]) if on else without_links(document, [link])
         if name not in document.diagram.observed:
             kind = "latent" if name in document.diagram.latent else "an S-node"
-            raise StudyError(f"“{name}” is {kind}, so no dataset can hold it.")
+            raise StudyError(f"“{document.vocabulary.label(name)}” is {kind}, so no dataset can hold it.")
         fields = {role: without(getattr(card, role), name) for role in _OWN_ROLES}
         if on or self.role != "measured":
             # What stops being randomised, or a stratum, is still recorded.

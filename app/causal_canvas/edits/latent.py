@@ -24,7 +24,8 @@ def with_latent(document: Document, name: str) -> Document:
         if name not in card.covered:
             return card
         whole = card.before_latent if _still_fits(card, document.diagram) else card.dataset
-        return structs.replace(card_with(card, observable, _populations(diagram), _FATE), before_latent=whole)
+        changed = card_with(card, observable, _populations(diagram), _FATE, document.vocabulary)
+        return structs.replace(changed, before_latent=whole)
 
     return replace(
         document,
@@ -45,7 +46,7 @@ def without_latent(document: Document, name: str) -> Document:
             return offered(card, name)
         reason = card.off_because if not whole.enabled and not card.off_because.endswith(_FATE) else ""
         card = structs.replace(card.holding(whole), off_because=reason)
-        card = card_with(card, _observable(diagram), _populations(diagram), _FATE)
+        card = card_with(card, _observable(diagram), _populations(diagram), _FATE, document.vocabulary)
         return structs.replace(card, before_latent=None if card.dataset == whole else whole)
 
     return replace(document, diagram=diagram, data=each_card(document, restored))

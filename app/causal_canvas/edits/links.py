@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import Annotated
@@ -75,7 +75,8 @@ def with_links(document: Document, links: Iterable[Link]) -> Document:
             raise StudyError("A link must be an arrow or a bidirected arc.")
         if head in populations or (tail in populations and kind != "->"):
             square = head if head in populations else tail
-            message = f"“{square}” is a population. Its arrows only point out, at the variables that differ there."
+            label = document.vocabulary.label(square)
+            message = f"“{label}” is a population. Its arrows only point out, at the variables that differ there."
             raise DeclinedError(message, Spotlight(nodes=(square,)))
         if link.canonical in drawn:
             continue
@@ -87,7 +88,7 @@ def with_links(document: Document, links: Iterable[Link]) -> Document:
     try:
         changed = replace(diagram, arrows=tuple(arrows), arcs=tuple(arcs), populations=tuple(differences.items()))
     except CycleError as error:
-        raise _declined_cycle(error, set(diagram.links)) from None
+        raise _declined_cycle(error, document) from None
     try:
         return replace(document, diagram=changed, link_details=details_for(document, changed))
     except BackInTimeError as error:
@@ -103,7 +104,8 @@ def declined_for_time(error: BackInTimeError, document: Document, outcome: str) 
     path = tuple(Link.arrow(*pair) for pair in pairwise(error.path))
     ghosts = tuple(link for link in path if link not in document.diagram.links)
     spotlight = Spotlight(error.path, path, ghosts=ghosts, caption="This would go back in time")
-    return DeclinedError(in_order(f"{outcome} {error}"), spotlight)
+    labelled = BackInTimeError(document.vocabulary.labelled(error.path), error.start, error.end)
+    return DeclinedError(in_order(f"{outcome} {labelled}"), spotlight)
 
 
 def without_links(document: Document, links: Iterable[Link]) -> Document:
@@ -139,12 +141,13 @@ def _for_each_member(document: Document, link: Link) -> Iterator[Link]:
 
 def _drawn(document: Document, link: Link) -> Link:
     if link.canonical not in document.folding.links and link.canonical not in document.diagram.links:
-        raise StudyError(f"The diagram has no link {link}.")
+        raise StudyError(f"The diagram has no link {document.vocabulary.link(link)}.")
     return link.canonical
 
 
-def _declined_cycle(error: CycleError, drawn: Collection[Link]) -> DeclinedError:
+def _declined_cycle(error: CycleError, document: Document) -> DeclinedError:
     cycle = [Link.arrow(*pair) for pair in pairwise(error.cycle)]
-    ghosts = tuple(link for link in cycle if link not in drawn)
+    ghosts = tuple(link for link in cycle if link not in document.diagram.links)
     spotlight = Spotlight(error.cycle[:-1], tuple(cycle), ghosts=ghosts, caption="This arrow would close a cycle")
-    return DeclinedError(in_order(f"That arrow wasn’t drawn. {error}"), spotlight)
+    labelled = CycleError(document.vocabulary.labelled(error.cycle))
+    return DeclinedError(in_order(f"That arrow wasn’t drawn. {labelled}"), spotlight)

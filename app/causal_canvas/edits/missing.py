@@ -28,7 +28,8 @@ class ToggleMissing(CardEdit, frozen=True):
     def apply(self, document: Document) -> Document:
         card, name, indicator = self.card(document), self.name, self.indicator
         if name not in card.measured:
-            raise StudyError(f"Only a measured variable can be missing, and “{name}” isn’t one of “{card.name}”.")
+            label = document.vocabulary.label(name)
+            raise StudyError(f"Only a measured variable can be missing, and “{label}” isn’t one of “{card.name}”.")
         former = card.missing.get(name)
         missing = {other: recording for other, recording in card.missing.items() if other != name}
         if not former and not indicator:
@@ -45,8 +46,9 @@ class ToggleMissing(CardEdit, frozen=True):
     def side_effects(self, before: Document, after: Document) -> list[str]:
         card = self.card(before)
         if self.indicator in card.selected:
-            return [f"“{card.name}” now keeps the rows that “{self.indicator}” left out, without “{self.name}”."]
-        gone = [name for name in before.diagram.indicators if name not in after.diagram.indicators]
+            indicator, name = before.vocabulary.labelled((self.indicator, self.name))
+            return [f"“{card.name}” now keeps the rows that “{indicator}” left out, without “{name}”."]
+        gone = before.vocabulary.labelled(n for n in before.diagram.indicators if n not in after.diagram.indicators)
         return [f"{quoted(gone)} covered nothing else, and is deleted."] if gone else []
 
 

@@ -21,7 +21,7 @@ class SetStrength(Edit, frozen=True):
 
     def apply(self, document: Document) -> Document:
         if self.link not in document.diagram.links:
-            raise StudyError(f"{self.link} is no longer in the diagram.")
+            raise StudyError(f"{document.vocabulary.link(self.link)} is no longer in the diagram.")
         detail = document.link(self.link)
         reset_to = next(own for own in (detail.reset_to, detail.strength, "default") if own is not None)
         return document.with_links({self.link: {"strength": self.strength, "reset_to": reset_to}})

@@ -17,6 +17,7 @@ from causal_core.data import Dataset
 from causal_core.diagram import Diagram, Link, Names, Pair
 from causal_core.document import Document
 from causal_core.layout.curves import turned
+from causal_core.vocabulary import PLAIN, Vocabulary
 
 Renaming: TypeAlias = Callable[[Names], Names]
 """Gives the new names of those that stay."""
@@ -58,9 +59,8 @@ def renamed(document: Document, changes: Mapping[str, str | None]) -> Document:
 
     def follow(card: Card) -> Card:
         earlier = card.before_latent and dataset_with(card.before_latent, names, populations)
-        return structs.replace(
-            card_with(card, names, populations, "was deleted"), before_latent=earlier, matching=rematched(card)
-        )
+        changed = card_with(card, names, populations, "was deleted", document.vocabulary)
+        return structs.replace(changed, before_latent=earlier, matching=rematched(card))
 
     def rematched(card: Card) -> Matching | None:
         """A renamed variable keeps its column."""
@@ -140,10 +140,10 @@ def turned_detail(detail: LinkDetail) -> LinkDetail:
     return structs.replace(detail, bend=detail.bend and turned(detail.bend))
 
 
-def card_with(card: Card, names: Renaming, populations: Mapping[str, str], fate: str) -> Card:
+def card_with(card: Card, names: Renaming, populations: Mapping[str, str], fate: str, vocabulary: Vocabulary) -> Card:
     """`fate` says what became of the nodes that `names` and `populations` leave out."""
     changed = card.holding(dataset_with(card.dataset, names, populations))
-    lost = _essentials_lost(card, names, populations)
+    lost = _essentials_lost(card, names, populations, vocabulary)
     if not lost:
         return changed
     return structs.replace(changed, off_because=f"{quoted(lost[:1])} {fate}")
@@ -157,9 +157,11 @@ def dataset_with(dataset: Dataset, names: Renaming, populations: Mapping[str, st
     )
 
 
-def _essentials_lost(dataset: Dataset, names: Renaming, populations: Mapping[str, str]) -> list[str]:
+def _essentials_lost(
+    dataset: Dataset, names: Renaming, populations: Mapping[str, str], vocabulary: Vocabulary = PLAIN
+) -> list[str]:
     """Without its treatment, its strata or its population, a dataset would pass for a survey of the target."""
-    lost = [name for name in (*dataset.do, *dataset.given) if not names((name,))]
+    lost = [vocabulary.label(name) for name in (*dataset.do, *dataset.given) if not names((name,))]
     return lost if dataset.population is None or dataset.population in populations else [dataset.population, *lost]
 
 

@@ -61,7 +61,8 @@ class SetRole(Edit, frozen=True):
         if self.on == (name in holders(document)[role]):
             return document
         if name not in {"selected": diagram.indicators, "conditioned": diagram.order}.get(role, diagram.variables):
-            raise DeclinedError(f"{_ONLY[role]}, and “{name}” isn’t one.", Spotlight(nodes=(name,)))
+            message = f"{_ONLY[role]}, and “{document.vocabulary.label(name)}” isn’t one."
+            raise DeclinedError(message, Spotlight(nodes=(name,)))
         if role == "conditioned":
             if self.on and document.lesson.claim:
                 raise DeclinedError("The exercise says what is given.", Spotlight(given=document.lesson.claim.given))

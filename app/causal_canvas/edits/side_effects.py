@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from causal_core.annotations import Card
 from causal_core.diagram import Names
 from causal_core.document import Document
+from causal_core.vocabulary import Vocabulary
 from causal_core.words import few, listed
 
 
@@ -15,9 +16,10 @@ def card_changes(before: Document, after: Document, *, asked: str | None = None)
     if before.data is after.data:
         return []
     old = {card.id: card for card in before.cards}
+    vocabulary = Vocabulary(labels=before.vocabulary.labels + after.vocabulary.labels)  # Some may have been deleted.
     changed: dict[tuple[tuple[str, ...], str], list[str]] = {}
     for card in after.cards:
-        if card.id in old and card.id != asked and (changes := tuple(_changes(old[card.id], card))):
+        if card.id in old and card.id != asked and (changes := tuple(_changes(old[card.id], card, vocabulary))):
             changed.setdefault((changes, card.off_because if old[card.id].enabled else ""), []).append(card.name)
     return [_sentence(names, changes, reason) for (changes, reason), names in changed.items()]
 
@@ -31,15 +33,16 @@ def _sentence(names: list[str], changes: tuple[str, ...], reason: str) -> str:
     return f"{subject} {listed(changes)}{f', because {reason}' if reason else ''}."
 
 
-def _changes(old: Card, new: Card) -> Iterator[str]:
+def _changes(old: Card, new: Card, vocabulary: Vocabulary) -> Iterator[str]:
     if old.enabled != new.enabled:
         yield "is switched on again" if new.enabled else "is switched off"
     if new.assumed or (old.enabled and new.off_because):
         return  # The default dataset stands for whatever is drawn, and a reason says all that matters.
+    shown = vocabulary.labelled
     for had, has, gained, lost in (
-        (old.covered, new.covered, "now holds", "no longer holds"),
-        (old.selected, new.selected, "is now selected by", "is no longer selected by"),
-        (_gaps(old, new), _gaps(new, old), "now has gaps in", "no longer has gaps in"),
+        (shown(old.covered), shown(new.covered), "now holds", "no longer holds"),
+        (shown(old.selected), shown(new.selected), "is now selected by", "is no longer selected by"),
+        (shown(_gaps(old, new)), shown(_gaps(new, old)), "now has gaps in", "no longer has gaps in"),
         (_source(old), _source(new), "now comes from", "no longer comes from"),
     ):
         if more := [name for name in has if name not in had]:

@@ -38,7 +38,7 @@ class SetSymbol(Edit, frozen=True):
         require_known([self.name], document.diagram.order, "The symbol")
         symbol = self.symbol.strip() and require_symbol(self.symbol)
         if (owner := _taken(document).get(symbol, self.name)) != self.name:
-            raise StudyError(f"{symbol} already stands for “{owner}”.")
+            raise StudyError(f"{symbol} already stands for “{document.vocabulary.label(owner)}”.")
         return document.with_nodes({self.name: {"symbol": symbol}})
 
 

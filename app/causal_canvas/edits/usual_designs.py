@@ -93,7 +93,8 @@ class AddDataset(Edit, frozen=True):
     def side_effects(self, before: Document, after: Document) -> list[str]:
         card = after.cards[-1]
         inherited = [name for name in card.selected if name in before.diagram.indicators and after is not before]
-        told = [f"“{card.name}” is selected by {quoted(inherited)}, as that was."] if inherited else []
+        labels = after.vocabulary.labelled(inherited)
+        told = [f"“{card.name}” is selected by {quoted(labels)}, as that was."] if labels else []
         return [*card_changes(before, after), *told]
 
 
@@ -114,7 +115,7 @@ class RemoveDataset(CardEdit, frozen=True):
         return plain if plain.cards == document.cards else document
 
     def side_effects(self, before: Document, after: Document) -> list[str]:
-        gone = [name for name in before.diagram.nodes if name not in after.diagram.nodes]
+        gone = before.vocabulary.labelled(name for name in before.diagram.nodes if name not in after.diagram.nodes)
         told = [f"{quoted(gone)} went with “{self.card(before).name}”."] if gone else []
         return [*told, *card_changes(before, after)]
 
