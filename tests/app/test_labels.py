@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from causal_canvas.edits.missing import ToggleMissing
 from causal_canvas.edits.nodes import Delete
+from causal_canvas.edits.side_effects import card_changes
 from causal_canvas.edits.symbols import SetLabel
 from causal_canvas.views import dialogs, tabs
 from causal_core import StudyError, example, exercise, parse, solve
@@ -74,6 +75,14 @@ def test_a_population_never_borrows_the_label_of_a_variable_with_its_name():
     document = labelled(sketch("Site->X->Y", populations={"Site": ["Y"]}, data=data))
     edited, _ = played(document, Delete((document.diagram.squares["Site"],)))
     assert edited.cards[0].off_because == "“Site” was deleted"
+
+
+def test_a_card_that_swaps_a_variable_for_another_with_its_label_says_so():
+    before, after = (
+        sketch(f"{name}->Y", data=[{"measured": [name, "Y"], "name": "Survey"}]).with_nodes({name: {"label": "Dose"}})
+        for name in "AB"
+    )
+    assert card_changes(before, after) == ["“Survey” now holds “Dose” and no longer holds “Dose”."]
 
 
 def test_the_walk_finds_a_name_that_has_no_label():

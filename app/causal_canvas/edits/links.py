@@ -147,7 +147,8 @@ def _drawn(document: Document, link: Link) -> Link:
 
 def _declined_cycle(error: CycleError, document: Document) -> DeclinedError:
     cycle = [Link.arrow(*pair) for pair in pairwise(error.cycle)]
-    ghosts = tuple(link for link in cycle if link not in document.diagram.links)
+    drawn = set(document.diagram.links)
+    ghosts = tuple(link for link in cycle if link not in drawn)
     spotlight = Spotlight(error.cycle[:-1], tuple(cycle), ghosts=ghosts, caption="This arrow would close a cycle")
     labelled = CycleError(document.vocabulary.labelled(error.cycle))
     return DeclinedError(in_order(f"That arrow wasn’t drawn. {labelled}"), spotlight)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from causal_core.annotations import Card
 from causal_core.diagram import Names
 from causal_core.document import Document
-from causal_core.vocabulary import Vocabulary
+from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import few, listed
 
 
@@ -38,17 +38,16 @@ def _changes(old: Card, new: Card, vocabulary: Vocabulary) -> Iterator[str]:
         yield "is switched on again" if new.enabled else "is switched off"
     if new.assumed or (old.enabled and new.off_because):
         return  # The default dataset stands for whatever is drawn, and a reason says all that matters.
-    shown = vocabulary.labelled
-    for had, has, gained, lost in (
-        (shown(old.covered), shown(new.covered), "now holds", "no longer holds"),
-        (shown(old.selected), shown(new.selected), "is now selected by", "is no longer selected by"),
-        (shown(_gaps(old, new)), shown(_gaps(new, old)), "now has gaps in", "no longer has gaps in"),
-        (_source(old), _source(new), "now comes from", "no longer comes from"),
+    for had, has, words, gained, lost in (
+        (old.covered, new.covered, vocabulary, "now holds", "no longer holds"),
+        (old.selected, new.selected, vocabulary, "is now selected by", "is no longer selected by"),
+        (_gaps(old, new), _gaps(new, old), vocabulary, "now has gaps in", "no longer has gaps in"),
+        (_source(old), _source(new), PLAIN, "now comes from", "no longer comes from"),
     ):
         if more := [name for name in has if name not in had]:
-            yield f"{gained} {quoted(more)}"
+            yield f"{gained} {quoted(words.labelled(more))}"
         if fewer := [name for name in had if name not in has]:
-            yield f"{lost} {quoted(fewer)}"
+            yield f"{lost} {quoted(words.labelled(fewer))}"
 
 
 def _source(card: Card) -> Names:
