@@ -78,7 +78,7 @@ export class Board {
 
   /** @param {Scene} scene */
   show(scene) {
-    this.#scene = pictureOf(scene);
+    this.#scene = pictureOf(scene, this.#scene);
     this.openGroups = scene.groups ?? [];
     this.#expect();
   }

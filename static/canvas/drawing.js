@@ -4,7 +4,7 @@ import { setAttributes, svg } from "static/canvas/dom.js";
 import { emphasis } from "static/canvas/emphasis.js";
 import { foldedSpotlight } from "static/canvas/folding.js";
 import { frameOf } from "static/canvas/frames.js";
-import { around, dot, middle, samples } from "static/canvas/geometry.js";
+import { around, dot, middle } from "static/canvas/geometry.js";
 import { LinkView } from "static/canvas/link-view.js";
 import { markElements } from "static/canvas/marks.js";
 import { NodeView, populationStyle } from "static/canvas/node-view.js";
@@ -163,7 +163,9 @@ export class Drawing {
     const known = ghosts.filter(([tail, , head]) => picture.nodes.has(tail) && picture.nodes.has(head));
     const ghost = (/** @type {Link} */ link) => this.#ghost(picture, link, !onlyGhosts, litLinks.has(linkKey(link)));
     this.#layers.ghosts.replaceChildren(...known.map(ghost));
-    this.#placeCaptions(picture, changed);
+    // Any node may now stand on another's caption. During a drag there is time only for those that moved.
+    const settled = picture !== this.#drawnFrom[0] && !board.busy;
+    this.#placeCaptions(picture, settled ? new Set(picture.nodes.keys()) : changed);
   }
 
   /** @type {(picture: Picture, link: Link, besideLinks: boolean, lit: boolean) => SVGGElement} */
@@ -181,13 +183,14 @@ export class Drawing {
   #placeCaptions(picture, names) {
     for (const name of names) this.#nodes.get(name)?.written.splice(0);
     const written = [...this.#nodes.values()].flatMap((view) => view.written);
+    const [nodes, links] = [[...picture.nodes.values()], [...picture.links]];
     for (const name of names) {
       const view = this.#nodes.get(name);
       if (!view?.hasCaption) continue;
-      const own = [...picture.links].filter(([, { link }]) => link[0] === name || link[2] === name);
-      const taken = own.flatMap(([key]) => samples(this.#links.get(key)?.curve ?? [], 64));
+      const own = links.filter(([, { link }]) => link[0] === name || link[2] === name);
+      const taken = own.flatMap(([key]) => this.#links.get(key)?.trail ?? []);
       view.placeTags(taken);
-      view.placeCaption(taken, [...picture.nodes.values()], [...written, ...view.written]);
+      view.placeCaption(taken, nodes, [...written, ...view.written]);
       written.push(...view.written);
     }
   }

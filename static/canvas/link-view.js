@@ -1,7 +1,7 @@
 /** One arrow's or arc's SVG. */
 
 import { setAttributes, svg } from "static/canvas/dom.js";
-import { curveBetween, distance, dot, leaving, middle, reversed } from "static/canvas/geometry.js";
+import { curveBetween, distance, dot, leaving, middle, reversed, samples } from "static/canvas/geometry.js";
 
 /** @import { Segment } from "static/canvas/geometry.js" */
 /** @import { Box, Link, Point, SceneLink } from "static/canvas/types.js" */
@@ -34,6 +34,14 @@ export class LinkView {
   /** @type {unknown[]} */
   #given = [];
   #shape = "";
+  /** @type {Box[] | null} */
+  #trail = null;
+
+  /** Points along the curve, for captions and tags to keep clear of. */
+  get trail() {
+    this.#trail ??= samples(this.curve, 64).map(dot);
+    return this.#trail;
+  }
 
   /**
    * @param {SceneLink} drawn
@@ -73,6 +81,7 @@ export class LinkView {
     if (shape !== this.#shape) this.#assemble(drawn);
     this.#shape = shape;
     this.curve = curveBetween(tail, head, drawn.bend);
+    this.#trail = null;
     this.#trace(kind, Boolean(cut), Boolean(drawn.note), tail.scale ?? 1);
     return true;
   }

@@ -7,7 +7,7 @@ import { clamp, curveBetween, dot, samples } from "static/canvas/geometry.js";
 import { endsOf } from "static/canvas/picture.js";
 
 /** @import { Camera } from "static/canvas/camera.js" */
-/** @import { Box, Picture } from "static/canvas/types.js" */
+/** @import { Box, Picture, SceneNode } from "static/canvas/types.js" */
 
 const MOST_MAGNIFIED = 2.2;
 const MOST_ITEMS = 200;
@@ -17,11 +17,19 @@ const [NODE_GAP, LINK_GAP] = [30, 8];
 export const magnificationAt = ({ zoom, framing }, room) =>
   clamp(Math.floor((framing.legible / zoom) * 20) / 20, 1, room);
 
+/** @type {WeakMap<SceneNode, SceneNode>} Each node as it was last magnified. The same object isn't drawn again. */
+const enlargements = new WeakMap();
+
 /** @type {(picture: Picture, scale: number) => Picture} */
 export function magnified(picture, scale) {
   if (scale === 1) return picture;
   const nodes = new Map(picture.nodes);
-  for (const [name, node] of nodes) nodes.set(name, { ...node, ...scaled(node, scale), scale });
+  for (const [name, node] of nodes) {
+    const last = enlargements.get(node);
+    const enlarged = last?.scale === scale ? last : { ...node, ...scaled(node, scale), scale };
+    enlargements.set(node, enlarged);
+    nodes.set(name, enlarged);
+  }
   return { nodes, links: picture.links };
 }
 

@@ -5,7 +5,7 @@ import { around, dot, framed, grown, overlap } from "static/canvas/geometry.js";
 import { scaled } from "static/canvas/magnifying.js";
 import { LINE_HEIGHT, RING_GAP, STACK_STEP } from "static/generated/rules.js";
 
-/** @import { Box, OpenGroup, Point, Role, SceneNode } from "static/canvas/types.js" */
+/** @import { Box, OpenGroup, Role, SceneNode } from "static/canvas/types.js" */
 /** @typedef {{ frame: boolean, conditioned: boolean, selected: boolean, lit: boolean, badge?: string, group?: OpenGroup }} NodeLook */
 
 const [CAPTION_LINE, CAPTION_LETTER, CAPTION_OVERHANG] = [14, 6.2, 24];
@@ -57,6 +57,8 @@ export class NodeView {
   #shape = "";
   /** @type {SVGTextElement | null} */
   #caption = null;
+  /** @type {Element[]} */
+  #tags = [];
 
   /** @param {SceneNode} node */
   constructor(node) {
@@ -106,20 +108,17 @@ export class NodeView {
     return this.#caption !== null || this.#tags.length > 0;
   }
 
-  get #tags() {
-    return [...this.element.querySelectorAll(".tag, .gap")];
-  }
-
   /**
    * Puts each tag where it hides no arrowhead, if the rim has such a place.
-   * @param {Point[]} taken Points on the node's links.
+   * @param {Box[]} taken Points on the node's links.
    */
   placeTags(taken) {
+    if (!this.#tags.length) return;
     const { x, y, scale = 1 } = this.#node;
     const { width, height } = scaled(this.#node, 1 / scale);
     /** @type {Box[]} */
     const placed = this.#node.note ? [{ ...dot([4 - width / 2, 4 - height / 2]), width: 8, height: 8 }] : [];
-    const near = taken.map(([px, py]) => dot([(px - x) / scale, (py - y) / scale]));
+    const near = taken.map((point) => dot([(point.x - x) / scale, (point.y - y) / scale]));
     for (const tag of this.#tags) {
       const own = Number(tag.firstElementChild?.getAttribute("width") ?? 16);
       const [across, down] = tag.matches(".symbol") ? [-1, -1] : [1, tag.matches(".time") ? -1 : 1];
@@ -139,7 +138,7 @@ export class NodeView {
 
   /**
    * Puts the caption on the side of the node where it hides the least.
-   * @param {Point[]} taken Points on the node's links.
+   * @param {Box[]} taken Points on the node's links.
    * @param {Box[]} nodes All of them. The caption avoids them, and stays within their width, which a fit shows.
    * @param {Box[]} written The tags and captions that stand already.
    */
@@ -161,7 +160,7 @@ export class NodeView {
       const juts = Math.abs(box.x - all.x) + box.width / 2 > all.width / 2 + CAPTION_OVERHANG * scale;
       const clashes = nodes.filter((node) => overlap(box, node)).length + Number(juts);
       const overprinted = written.filter((other) => overlap(box, other)).length;
-      const crossed = taken.filter((point) => overlap(box, dot(point))).length;
+      const crossed = taken.filter((point) => overlap(box, point)).length;
       return { dx, dy, box, hidden: 100 * clashes + 50 * overprinted + crossed };
     });
     const { dx, dy, box } = scored.reduce((best, spot) => (spot.hidden < best.hidden ? spot : best));
@@ -186,6 +185,7 @@ export class NodeView {
       tip && svg("title", {}, tip),
     ];
     this.element.replaceChildren(...parts.flatMap((part) => part || []));
+    this.#tags = [...this.element.querySelectorAll(".tag, .gap")];
 
     const roles = node.roles.filter((role) => role !== "conditioned" && role !== "latent");
     const words = [...roles.map((role) => ROLE_NAMES[role]), ...(conditioned ? [ROLE_NAMES.conditioned] : [])];

@@ -17,11 +17,20 @@ export function linkKey([tail, kind, head]) {
   return kind !== "->" && head < tail ? `${head}\n${kind}\n${tail}` : `${tail}\n${kind}\n${head}`;
 }
 
-/** @type {(scene: Scene) => Picture} */
-export const pictureOf = (scene) => ({
-  nodes: new Map(scene.nodes.map((node) => [node.name, node])),
-  links: new Map(scene.links.map((drawn) => [linkKey(drawn.link), drawn])),
+/**
+ * What is as it was `before` stays the same object, so that it isn't drawn again.
+ * @type {(scene: Scene, before: Picture) => Picture}
+ */
+export const pictureOf = (scene, before) => ({
+  nodes: new Map(scene.nodes.map((node) => kept(before.nodes, node.name, node))),
+  links: new Map(scene.links.map((drawn) => kept(before.links, linkKey(drawn.link), drawn))),
 });
+
+/** @type {<Value>(before: Map<string, Value>, key: string, value: Value) => [string, Value]} */
+function kept(before, key, value) {
+  const old = before.get(key);
+  return [key, old && JSON.stringify(old) === JSON.stringify(value) ? old : value];
+}
 
 /**
  * The two nodes of a link that is in the picture.
