@@ -16,7 +16,7 @@ from causal_core.diagram import Diagram, Link, Names, as_names, fresh_name, requ
 from causal_core.groups import Folding, Group, require_fit_groups
 from causal_core.study import NO_QUERY, Study, as_datasets, default_dataset
 from causal_core.timeline import Timeline
-from causal_core.vocabulary import Vocabulary, unambiguous
+from causal_core.vocabulary import PLAIN, Vocabulary, unambiguous
 
 _PLAIN_NODE = NodeDetail()
 _PLAIN_LINK = LinkDetail()
@@ -109,6 +109,8 @@ class Document:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """A symbol or a label is left out for as long as it could be mistaken for another variable."""
+        if not self.groups and not any(detail.symbol or detail.label for detail in self.node_details.values()):
+            return PLAIN
         details = [(name, self.node(name)) for name in self.diagram.nodes]
         symbols = {name: detail.symbol for name, detail in details if detail.symbol}
         shown = Counter((*map(self.label, self.diagram.nodes), *self.group, *symbols.values()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict, cast
 from weakref import finalize
 
@@ -12,7 +13,7 @@ from causal_core.calculus.crossing import witnesses
 from causal_core.description import coverage, describe
 from causal_core.diagram import Link, Names
 from causal_core.document import Document
-from causal_core.layout import link_bends, node_boxes, node_lines, placed
+from causal_core.layout import Box, link_bends, node_boxes, node_lines, placed
 from causal_core.layout.grouping import group_frames
 from causal_core.remarks.missing import mechanisms
 from causal_core.separation.mediation import causal_sides
@@ -101,18 +102,18 @@ def scene(document: Document, highlights: Highlights | None) -> Scene:
 
 def _drawn(document: Document, highlights: Highlights | None) -> Scene:
     document = placed(document)
-    frames = group_frames(document)
+    frames, boxes = group_frames(document), node_boxes(document)
     return {
         "groups": [
             OpenGroup(name=g.name, members=g.members, framed=g.name in frames) for g in document.groups if not g.folded
         ],
-        "nodes": _nodes(document, telling=highlights is not None),
-        "links": _links(document, highlights),
+        "nodes": _nodes(document, boxes, telling=highlights is not None),
+        "links": _links(document, boxes, highlights),
         "description": " ".join(describe(document)),
     }
 
 
-def _nodes(document: Document, *, telling: bool) -> list[SceneNode]:
+def _nodes(document: Document, boxes: Mapping[str, Box], *, telling: bool) -> list[SceneNode]:
     """Unless `telling`, nothing is marked that would give an answer away."""
     diagram = document.diagram
     nodes: dict[str, dict[str, Any]] = {name: {"name": name, "kind": "variable", "roles": []} for name in diagram.nodes}
@@ -124,8 +125,9 @@ def _nodes(document: Document, *, telling: bool) -> list[SceneNode]:
         for name in names:
             nodes[name]["roles"].append(role)
     for name, detail in document.node_details.items():
-        said = {"note": detail.note, "label": detail.label, "symbol": document.vocabulary.symbol_of.get(name)}
-        nodes[name] |= {key: text for key, text in said.items() if text}
+        if detail.note or detail.label or detail.symbol:
+            said = {"note": detail.note, "label": detail.label, "symbol": document.vocabulary.symbol_of.get(name)}
+            nodes[name] |= _stated(said)
     for name, time in document.timeline.times:
         nodes[name]["time"] = time
     for name, gap in _gaps(document, telling).items():
@@ -134,8 +136,7 @@ def _nodes(document: Document, *, telling: bool) -> list[SceneNode]:
         nodes[name]["witness"] = True
     for name, members in document.folding.folded.items():
         nodes[name] = folded_node(name, [nodes[member] for member in members])
-    boxes = node_boxes(document).items()
-    drawn = [nodes[name] | box._asdict() | {"lines": node_lines(document, name)} for name, box in boxes]
+    drawn = [nodes[name] | box._asdict() | {"lines": node_lines(document, name)} for name, box in boxes.items()]
     return cast("list[SceneNode]", drawn)
 
 
@@ -161,7 +162,7 @@ def _gaps(document: Document, telling: bool) -> dict[str, Gap]:
     return gaps
 
 
-def _links(document: Document, highlights: Highlights | None) -> list[SceneLink]:
+def _links(document: Document, boxes: Mapping[str, Box], highlights: Highlights | None) -> list[SceneLink]:
     kinds, cut = (highlights.kinds, set(highlights.cut)) if highlights else ({}, set())
     # The page names an arc as the study file does, whichever end sorts first.
     swapped = {Link.arc(one, other) for one, other in document.diagram.arcs if one > other}
@@ -170,10 +171,17 @@ def _links(document: Document, highlights: Highlights | None) -> list[SceneLink]
     def lit(link: Link) -> dict[str, Any]:
         return {"path": kinds.get(link), "side": kinds.get(link) == "causal" and sides.get(link), "cut": link in cut}
 
-    links = []
-    for link, bend in link_bends(document).items():
-        detail, own = document.link(link), document.folding.links[link]
-        marks = lit(link) if own == [link] else folded_marks(document, link, [*map(lit, own)])
-        marks |= {"bent": detail.bend is not None, "swapped": link in swapped, "note": detail.note}
-        links.append({"link": tuple(link), "bend": bend} | {key: mark for key, mark in marks.items() if mark})
-    return cast("list[SceneLink]", links)
+    links = {link: {"link": tuple(link), "bend": bend} for link, bend in link_bends(document, boxes).items()}
+    for link, own in document.folding.links.items():
+        if own != [link]:
+            links[link] |= _stated(folded_marks(document, link, [*map(lit, own)]))
+        elif link in kinds or link in cut:
+            links[link] |= _stated(lit(link))
+    for link in links.keys() & {*document.link_details, *swapped}:
+        detail = document.link(link)
+        links[link] |= _stated({"bent": detail.bend is not None, "swapped": link in swapped, "note": detail.note})
+    return cast("list[SceneLink]", list(links.values()))
+
+
+def _stated(marks: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: mark for key, mark in marks.items() if mark}

@@ -33,16 +33,16 @@ def link_curves(document: Document) -> dict[Link, Curve]:
     return {link: curve_between(boxes[link.tail], boxes[link.head], bend) for link, bend in bends}
 
 
-def link_bends(document: Document) -> dict[Link, Bend]:
-    """Each link's bend, in a document whose nodes are all placed."""
+def link_bends(document: Document, boxes: Mapping[str, Box] | None = None) -> dict[Link, Bend]:
+    """Each link's bend, in a document whose nodes are all placed. A caller who has its `node_boxes` passes them."""
     links = document.folding.links
-    chosen = {link: bend for link in links if (bend := document.link(link).bend) is not None}
+    chosen = {link: own.bend for link, own in document.link_details.items() if own.bend is not None and link in links}
     if document.folding.folded:
         # Arrows can run both ways between a group and a node. Each bows to its own left.
         paired = (link for link in links if link.kind == "->" and Link.arrow(link.head, link.tail) in links)
         chosen = dict.fromkeys(paired, _PAIRED) | chosen
     free = tuple(link for link in links if link not in chosen)
-    boxes = node_boxes(document)
+    boxes = boxes or node_boxes(document)
     if len(links) <= MAX_DODGING_LINKS:
         bends = _dodging_bends(free, tuple(boxes.items()))
     else:
@@ -94,7 +94,7 @@ def _clearest_bends(nodes: tuple[tuple[str, Box], ...]) -> Callable[[Link], list
             return []
         clear = ([bow for bow in bows if obstacles.is_clear(link, bow)] for bows in _bows(link, boxes, centre))
         every = chain.from_iterable(_bows(link, boxes, centre))
-        return next(filter(None, clear), None) or [min(every, key=lambda bow: len(set(obstacles.crossed(link, bow))))]
+        return next(filter(None, clear), None) or [obstacles.least_blocked(link, every)]
 
     return choices
 

@@ -18,7 +18,7 @@ _MOST_CELLS_ACROSS = 100
 _CHORDS = (0.2, 0.4, 0.6, 0.8, 1)
 
 _Obstacle: TypeAlias = tuple[str, float, float, float, float]
-"""A node's name, its centre, and how far from that links must stay, across and down."""
+"""A node's name, and the left, right, top and bottom of the room that links must leave it."""
 
 
 class Obstacles:
@@ -28,13 +28,30 @@ class Obstacles:
         self._cell = max(_LEAST_CELL, max(extents, default=0) / _MOST_CELLS_ACROSS)
         self._grid: dict[tuple[float, float], list[_Obstacle]] = defaultdict(list)
         for name, (x, y, width, height, _) in boxes.items():
-            obstacle = name, x, y, width / 2 + _CLEARANCE, height / 2 + _CLEARANCE
+            across, down = width / 2 + _CLEARANCE, height / 2 + _CLEARANCE
+            obstacle = name, x - across, x + across, y - down, y + down
             for cell in product(self._span(x, width), self._span(y, height)):
                 self._grid[cell].append(obstacle)
 
     def is_clear(self, link: Link, bend: Bend) -> bool:
         """Whether the link, with this bend, touches no node but its ends."""
         return next(self.crossed(link, bend), None) is None
+
+    def least_blocked(self, link: Link, bends: Iterable[Bend]) -> Bend:
+        """Of bends that each touch some node, the first that touches the fewest."""
+        best: Bend = ()
+        fewest = len(self.boxes)
+        for bend in bends:
+            touched = set()
+            for name in self.crossed(link, bend):
+                touched.add(name)
+                if len(touched) == fewest:
+                    break
+            else:
+                best, fewest = bend, len(touched)
+                if fewest == 1:
+                    break
+        return best
 
     def crossed(self, link: Link, bend: Bend) -> Iterator[str]:
         """The nodes in the link's way, some more than once."""
@@ -44,20 +61,19 @@ class Obstacles:
             points = chain(corners[:1], (point_at(segment, t) for segment in spline(corners) for t in _CHORDS))
         cell, grid = self._cell, self._grid
         for (x0, y0), (x1, y1) in pairwise(points):
-            probes = int(max(abs(x1 - x0), abs(y1 - y0)) // cell) + 1
-            dx, dy = (x1 - x0) / probes / 2, (y1 - y0) / probes / 2
-            wide, high = abs(dx), abs(dy)
-            for step in range(1, 2 * probes, 2):
-                x, y = x0 + step * dx, y0 + step * dy
-                for name, box_x, box_y, across, down in grid.get((x // cell, y // cell), ()):
-                    # The separating-axis test of the box against this stretch, which reaches (dx, dy) either way.
-                    if (
-                        abs(x - box_x) <= across + wide
-                        and abs(y - box_y) <= down + high
-                        and name not in (tail, head)
-                        and abs((x - box_x) * dy - (y - box_y) * dx) <= across * high + down * wide
-                    ):
-                        yield name
+            dx, dy = x1 - x0, y1 - y0
+            west, east = (x0, x1) if dx > 0 else (x1, x0)
+            north, south = (y0, y1) if dy > 0 else (y1, y0)
+            wide, high = east - west, south - north
+            steps = 2 * int((wide if wide > high else high) // cell) + 2
+            for step in range(1, steps, 2):
+                probed = (x0 + dx * step / steps) // cell, (y0 + dy * step / steps) // cell
+                for name, left, right, top, bottom in grid.get(probed, ()):
+                    # The separating-axis test of the box against the chord: across, down, and square to the chord.
+                    if left <= east and west <= right and top <= south and north <= bottom and name not in (tail, head):
+                        offset = (2 * x0 - left - right) * dy - (2 * y0 - top - bottom) * dx
+                        if abs(offset) <= (right - left) * high + (bottom - top) * wide:
+                            yield name
 
     def _span(self, centre: float, size: float) -> range:
         # Lines are probed once a cell, so a box is listed wherever a probe within half a cell could fall.

@@ -46,13 +46,14 @@ def tidy(document: Document) -> Document:
     document = document.with_nodes({name: {"position": point} for name, point in positions.items()})
     document = document.with_links({link: {"bend": None} for link in document.link_details})
 
-    obstacles, automatic = Obstacles(node_boxes(document)), link_bends(document)
+    boxes = node_boxes(document)
+    obstacles, automatic = Obstacles(boxes), link_bends(document, boxes)
     polish, lanes = len(automatic) <= _MOST_POLISHED_LINKS, grid.layering.lanes
     in_blocks = (link for link in automatic if polish and link not in lanes)
     bends = {}
     for link in [*(link for link in lanes if link in automatic), *in_blocks][:MAX_BENT_LINKS]:
         if not obstacles.is_clear(link, automatic[link]):
-            tail, head = obstacles.boxes[link.tail], obstacles.boxes[link.head]
+            tail, head = boxes[link.tail], boxes[link.head]
             courses = [bend_through(tail, head, points) for points in grid.courses(link)] if link in lanes else []
             tried = [*_wide_bows(tail, head), *courses] if polish else courses
             if bend := next((bend for bend in tried if obstacles.is_clear(link, bend)), courses[-1] if courses else ()):
