@@ -136,7 +136,7 @@ class Card(Dataset, frozen=True):
     @property
     def dataset(self) -> Dataset:
         """The part that affects an answer."""
-        return Dataset(*(getattr(self, field) for field in Dataset.__struct_fields__))
+        return Dataset(*structs.astuple(self)[: len(Dataset.__struct_fields__)])
 
     def holding(self, dataset: Dataset) -> "Card":
         return structs.replace(self, **structs.asdict(dataset))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from html import escape
 from itertools import tee
 from typing import Any, TypeVar
 
@@ -26,6 +25,8 @@ class HtmlPage(str):
     __slots__ = ()
 
     def _repr_html_(self) -> str:
+        from html import escape  # Its table of entities would slow every command's start.
+
         return f'<iframe sandbox srcdoc="{escape(self)}" style="width: 100%; height: 720px; border: 0"></iframe>'
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:

@@ -40,6 +40,7 @@ class Problem:
         self.calculus = calculus
         self.goal, self.crossing = goal, crossing
         self._readings: dict[Essence, tuple[int, Prob] | None] = {}
+        self._given: dict[Prob, bool] = {}
         self.gaps = {index: source for index, source in data.items() if isinstance(source, Gaps)}
         self.conditions = 0
         for source in data.values():
@@ -144,7 +145,9 @@ class Problem:
 
     def gives(self, term: Prob) -> bool:
         """Whether some dataset gives the term outright."""
-        return self.reading(self.calculus.essence(term)) is not None
+        if (given := self._given.get(term)) is None:
+            given = self._given[term] = self.reading(self.calculus.essence(term)) is not None
+        return given
 
 
 def sources_of(calculus: Calculus, data: Iterable[Dataset]) -> dict[int, Source]:

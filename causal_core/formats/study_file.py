@@ -24,6 +24,7 @@ from causal_core.vocabulary import require_symbol
 
 VERSION = 1
 _LINE_WIDTH = 100
+_NESTING = (dict, list)
 
 _Item = TypeVar("_Item")
 
@@ -186,13 +187,21 @@ def _laid_out(value: object, indent: str) -> str:
 
 def _require_storable(fields: dict[str, Any]) -> None:
     """Unknown fields are kept, so they too must be fit to be written out again."""
-    level: list[Any] = [fields]
+    values = list(fields.values())
     for _ in range(MAX_NESTING):
-        values = [value for item in level for value in (item.values() if isinstance(item, dict) else item)]
-        if not all(isfinite(value) for value in values if type(value) is float):
-            raise StudyError("The study holds NaN or an infinite number, which JSON doesn’t allow.")
-        if not (level := [value for value in values if isinstance(value, dict | list)]):
+        inner: list[Any] = []
+        nested = False
+        for value in values:
+            if type(value) is str:
+                continue
+            if isinstance(value, _NESTING):
+                inner += value.values() if isinstance(value, dict) else value
+                nested = True
+            elif type(value) is float and not isfinite(value):
+                raise StudyError("The study holds NaN or an infinite number, which JSON doesn’t allow.")
+        if not nested:
             break
+        values = inner
     else:
         raise StudyError(TOO_DEEP)
     try:
@@ -217,6 +226,9 @@ def _diagram(file: StudyFile) -> Diagram:
 
 
 def _tidy_card(card: Card) -> Card:
+    named = (*card.covered, *card.selected)
+    if len(set(named)) == len(named):
+        return card
     # A randomised or stratifying variable is known anyway, so listing it as measured too says nothing new.
     fixed = {*card.do, *card.given}
     measured = _unique(name for name in card.measured if name not in fixed)

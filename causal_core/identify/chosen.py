@@ -31,11 +31,12 @@ class Preference(Struct, frozen=True):
 
 def preference(document: Document) -> Preference | None:
     """The document's choice. With none, the conditioned set stands for it, for as long as that set works."""
-    choice, positions = document.choice, document.card_positions
+    choice = document.choice
     if not document.study.has_question:
         return None
     if choice is None:
         return Preference(document.conditioned) if document.conditioned else None
+    positions = document.card_positions
     reads = frozenset((positions.get(card), name) for card, names in choice.reads for name in names)
     return Preference(choice.adjusted, positions.get(choice.card), reads)
 

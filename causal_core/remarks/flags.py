@@ -19,7 +19,7 @@ def no_data(subject: Subject) -> Iterator[Remark]:
 def idle_s_nodes(subject: Subject) -> Iterator[Remark]:
     study = subject.study
     diagram, datasets = study.diagram, study.datasets.values()
-    if study.has_question and not datasets:
+    if not (diagram.indicators or diagram.populations) or (study.has_question and not datasets):
         return
     used = {
         *study.query.selected,
@@ -53,9 +53,9 @@ def _idle(node: str, fault: str, advice: str) -> Remark:
 
 def assumed_data(subject: Subject) -> Iterator[Remark]:
     """The user has described a study of the question, yet the answer comes from data that they never claimed."""
-    cards, query = subject.document.cards, subject.study.query
-    if subject.answer is None or subject.answer.best.formula is None:
+    if subject.answer is None or subject.answer.best.formula is None or len(subject.study.datasets) < 2:
         return
+    cards, query = subject.document.cards, subject.study.query
     if any(card.enabled and not card.assumed and {*query.outcomes, *query.do} <= set(card.covered) for card in cards):
         for index in {term.data for term in terms(subject.answer.best.formula)}:
             if index is not None and cards[index].assumed:

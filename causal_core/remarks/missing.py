@@ -28,9 +28,9 @@ _LOSING_PEOPLE = ("cohort", "visits", "drop_out_trial")
 
 def missing_values(subject: Subject) -> Iterator[Remark]:
     """The mechanism is known at once. The verdict on complete cases follows, since it takes the solver."""
-    study, names, vocabulary = subject.study, subject.document.dataset_names, subject.document.vocabulary
     if not (found := mechanisms(subject.document)):
         return
+    study, names, vocabulary = subject.study, subject.document.dataset_names, subject.document.vocabulary
     cases = complete_cases_of(subject)
     said = [
         how_missing(each, names[index] if len(study.datasets) > 1 else "", vocabulary) for index, each in found.items()
@@ -53,6 +53,8 @@ def _complete_cases(study: Study) -> CompleteCases:
 
 def mechanisms(document: Document) -> dict[int, MissingnessMechanism]:
     """Of each dataset that has missing values, by its position."""
+    if "missing" not in document.study.extensions:
+        return {}
     return _mechanisms(document.study, tuple(card.design in _LOSING_PEOPLE for card in document.cards))
 
 

@@ -42,7 +42,7 @@ def reweighted(problem: Problem, term: Prob, deadline: Deadline) -> Iterator[Ker
             chunks.append(added)
             known |= added
             rest = term.outcomes & ~known
-            if not rest or problem.reading(problem.calculus.essence(term.about(rest, known))):
+            if not rest or problem.gives(term.about(rest, known)):
                 yield Kernel(term.about(known | rest), (*chunks, rest))
                 break
 
@@ -64,7 +64,6 @@ def _orders(problem: Problem) -> Iterator[tuple[Prob, tuple[NodeSet, ...]]]:
 def _additions(problem: Problem, joint: Prob, stages: Iterable[NodeSet], deadline: Deadline) -> Iterator[NodeSet]:
     """The variables that can join the outcomes, in turn."""
     known, refused = joint.outcomes, 0  # Nothing is worth asking twice until more is known.
-    reading, essence = problem.reading, problem.calculus.essence
     for allowed in dict.fromkeys(stages):
         before = -1
         while known != before:
@@ -72,7 +71,7 @@ def _additions(problem: Problem, joint: Prob, stages: Iterable[NodeSet], deadlin
             for v in members(allowed & ~(known | refused | joint.do | joint.given)):
                 if deadline.passed:
                     return
-                if reading(essence(joint.about(1 << v, known))):
+                if problem.gives(joint.about(1 << v, known)):
                     known, refused = known | 1 << v, 0
                     yield 1 << v
                 else:
