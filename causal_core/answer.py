@@ -5,9 +5,10 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from causal_core.formula.tree import Formula
+from causal_core.origins import Traceable
 from causal_core.readable import Readable
 from causal_core.steps import Step
 from causal_core.vocabulary import PLAIN, Vocabulary
@@ -23,7 +24,7 @@ class Verdict(Readable, StrEnum):
     UNDECIDED = "undecided"
 
 
-class Answer(Readable, Struct, frozen=True):
+class Answer(Readable, Traceable, frozen=True):
     """`method` names the criterion, algorithm or theorem that decided, and `reason` says it in a sentence.
 
     A derivable answer has a `formula`, and the `steps` that lead to it from the question. Where a treatment with
@@ -65,6 +66,10 @@ class Answer(Readable, Struct, frozen=True):
     def answered(self, study: Study) -> Study:
         """The study that `best` is the answer to."""
         return study if self.best is self else study.with_binary_treatment
+
+    def to(self, study: Study) -> Answer:
+        """The same answer, with the study as its `origin`."""
+        return (structs.replace(self, binary=self.binary.to(study)) if self.binary else self).with_origin(study)
 
     def __str__(self) -> str:
         proviso = " for a treatment with three or more levels" if self.if_binary else ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, get_args
 
-from causal_core.answer import Answer, Verdict
+from causal_core.answer import Answer
 from causal_core.api.arguments import Subject, as_budget, as_document, as_study, asked, require_option
 from causal_core.api.found import Found, Prose
 from causal_core.document import Document
@@ -41,21 +41,23 @@ def solve(
     Source: Bareinboim and Pearl (2016); Shpitser and Pearl (2006); Tikka, Hyttinen and Karvanen (2021).
     """
     require_option(counterexample, get_args(solver.Seek))
+    study = as_study(subject)
     if isinstance(subject, Document):
-        return answer_of(subject, as_budget(budget), counterexample=counterexample, steps=steps)
-    return solver.solve(as_study(subject), as_budget(budget), counterexample=counterexample, steps=steps)
+        return answer_of(subject, as_budget(budget), counterexample=counterexample, steps=steps).to(study)
+    return solver.solve(study, as_budget(budget), counterexample=counterexample, steps=steps).to(study)
 
 
 def answer_to(subject: Subject, answer: Answer | None, budget: Budget | float = DEFAULT_BUDGET) -> Answer:
-    """The caller's answer, or else the solver's. In a notebook, an answer easily outlives an edit of its study."""
+    """The caller's answer, or else the solver's. One from elsewhere must hold here, or be what the solver says here."""
     if answer is None:
         return solve(subject, budget)
     require_type(answer, Answer, "an answer from solve", "Give later arguments by name.")
+    if answer.origin == as_study(subject):
+        return answer
     if answer.best.steps:
         fits = bool(check_derivation(subject, answer))
     else:
-        verdicts = {answer.verdict, solve(subject, _GLANCE, counterexample="never", steps=False).verdict}
-        fits = verdicts != {Verdict.DERIVABLE, Verdict.IMPOSSIBLE}
+        fits = answer == solve(subject, _GLANCE, counterexample="never", steps=False)
     if not fits:
         raise StudyError("This answer isn’t one to this study. Solve it again, or leave the answer out.")
     return answer
@@ -72,7 +74,8 @@ def other_answers(subject: Subject, budget: Budget | float = DEFAULT_BUDGET, lim
     """
     from causal_core.identify.routes import other_routes
 
-    return Found(other_routes(asked(subject, *COUNTERFACTUAL), as_budget(budget), limit))
+    study = asked(subject, *COUNTERFACTUAL)
+    return Found(answer.to(study) for answer in other_routes(study, as_budget(budget), limit))
 
 
 def derivation(subject: Subject, answer: Answer | None = None, *, latex: bool = False) -> str:

@@ -9,6 +9,7 @@ from causal_core.diagram import Diagram, Names, OneOrMany, as_names, require_kno
 from causal_core.document import Document, as_cards
 from causal_core.errors import StudyError, require_type
 from causal_core.limits import Budget
+from causal_core.origins import Traceable
 from causal_core.separation.highlights import described_dataset
 from causal_core.study import Study, default_dataset
 from causal_core.words import few
@@ -57,6 +58,12 @@ def collected(subject: Subject) -> Study:
     study = as_study(subject)
     study.require_data()
     return study
+
+
+def require_origin(result: Traceable, origin: object, refusal: str) -> None:
+    """A result that the caller has made or changed has no origin, and is taken on trust."""
+    if result.origin not in (None, origin):
+        raise StudyError(refusal)
 
 
 def known_names(subject: Subject, names: OneOrMany) -> Names:

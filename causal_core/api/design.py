@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from causal_core.answer import Answer, Verdict
 from causal_core.api.answers import answer_to, solve
-from causal_core.api.arguments import Subject, as_budget, as_document, as_study, asked, known_names
+from causal_core.api.arguments import Subject, as_budget, as_document, as_study, asked, known_names, require_origin
 from causal_core.diagram import OneOrMany, Pair
 from causal_core.document import Document
 from causal_core.errors import StudyError, require_type
@@ -37,7 +39,7 @@ def plans(subject: Subject, budget: Budget | float = DEFAULT_BUDGET) -> Remedies
 
     document = as_document(subject)
     found = remedies(asked(subject, *COUNTERFACTUAL), Costs.of(document), as_budget(budget))
-    return found.naming(document.dataset_names)
+    return found.of(document.study, document.dataset_names)
 
 
 def liftings(subject: Subject, budget: Budget | float = DEFAULT_BUDGET) -> list[str]:
@@ -69,7 +71,9 @@ def savings(subject: Subject, budget: Budget | float = DEFAULT_BUDGET) -> Saving
     from causal_core.planning.savings import savings
 
     _formula_of(answer := solve(subject, budget, steps=False))
-    return savings(answer.answered(asked(subject, *COUNTERFACTUAL)), Costs.of(as_document(subject)), as_budget(budget))
+    study = asked(subject, *COUNTERFACTUAL)
+    found = savings(answer.answered(study), Costs.of(as_document(subject)), as_budget(budget))
+    return structs.replace(found, options=tuple(each.with_origin(study) for each in found.options))
 
 
 def carry_out(subject: Subject, plan: Plan | Saving) -> Document:
@@ -84,6 +88,7 @@ def carry_out(subject: Subject, plan: Plan | Saving) -> Document:
     from causal_core.planning.savings import Saving
 
     require_type(plan, Plan | Saving, "one plan or saving", "Pick one from the `plans` or the `options`.")
+    require_origin(plan, as_study(subject), "This plan or saving is for another study. Work it out again.")
     return with_data(as_document(subject), plan.data)
 
 

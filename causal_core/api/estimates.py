@@ -66,7 +66,8 @@ def estimate(
 
     study, files = asked(subject, *COUNTERFACTUAL), as_files(subject, tables, levels, kinds, counts, weights, limits)
     document = as_document(subject)
-    return estimate_study(study, files, document.dataset_names, preference(document), as_budget(budget))
+    found = estimate_study(study, files, document.dataset_names, preference(document), as_budget(budget))
+    return found.with_origin(study)
 
 
 def check_diagram(

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from causal_core.answer import Answer
 from causal_core.api.answers import answer_to
-from causal_core.api.arguments import Subject, as_document, as_study
+from causal_core.api.arguments import Subject, as_document, as_study, require_origin
+from causal_core.errors import require_type
+from causal_core.origins import Traceable
 
 if TYPE_CHECKING:
     from causal_core.estimation.results import Estimate
@@ -28,6 +30,9 @@ def methods_paragraph(subject: Subject, answer: Answer | None = None, estimate: 
     from causal_core.remarks import estimated, methods, remark
 
     document = as_document(subject)
+    if estimate is not None:
+        require_type(estimate, Traceable, "a result of estimate")
+        require_origin(estimate, document.study, "This estimate is for another study. Estimate it again.")
     found = methods.methods(remark.Subject(document, answer_to(subject, answer)))
     return estimated.with_estimate(found, estimate, document.dataset_names)
 

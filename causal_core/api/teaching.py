@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast, get_args
 
 from causal_core.annotations import Practice, Task, Topic
-from causal_core.api.arguments import Subject, as_document, asked, require_option
+from causal_core.api.arguments import Subject, as_document, asked, require_option, require_origin
 from causal_core.diagram import require_known
 from causal_core.document import Document
 from causal_core.errors import StudyError
@@ -108,7 +108,8 @@ def mark_answers(problem_set: Document, paths: str | Path | Iterable[str | Path]
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
         with files.naming(str(path)):
             submissions.append(read_answers(problem_set, path.name, files.text_in(path)))
-    return gradebook(problems_of(problem_set), submissions)
+    problems = problems_of(problem_set)
+    return tuple(row.with_origin(problems) for row in gradebook(problems, submissions))
 
 
 def marks_table(problem_set: Document, rows: Iterable[Row]) -> str:
@@ -117,6 +118,9 @@ def marks_table(problem_set: Document, rows: Iterable[Row]) -> str:
     >>> marks_table(problem_set("Week 1", practice_exercise()), []).endswith("Right,Right at once\\r\\n")
     True
     """
-    from causal_core.teaching.gradebook import gradebook_csv
+    from causal_core.teaching.gradebook import gradebook_csv, problems_of
 
-    return gradebook_csv(problem_set, tuple(rows))
+    rows, problems = tuple(rows), problems_of(problem_set)
+    for row in rows:
+        require_origin(row, problems, "These marks are for another problem set. Mark the answers again.")
+    return gradebook_csv(problem_set, rows)

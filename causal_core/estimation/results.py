@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from causal_core.diagram import Names
 from causal_core.estimation.partial_results import PartialEstimate
+from causal_core.origins import Traceable
 from causal_core.readable import Readable
 
 WEIGHT_EDGES = (0.25, 0.5, 0.8, 1.25, 2.0, 4.0, 8.0)
@@ -134,7 +135,7 @@ class Levels(Struct, frozen=True):
     reference: str | None = None
 
 
-class Estimate(Readable, Struct, frozen=True, omit_defaults=True):
+class Estimate(Readable, Traceable, frozen=True, omit_defaults=True):
     """`estimate`, `low` and `high` are those of the first comparison, or None if that was declined for a `reason`.
 
     `people` has the size of each dataset that was used (None for known shares), and `notes` all that a reader should

@@ -15,6 +15,7 @@ from causal_core.formula.tree import Formula, Subtraction
 from causal_core.identify.refutation.theorems import witness_words
 from causal_core.limits import DEFAULT_BUDGET, MAX_DATASETS, Budget, Deadline
 from causal_core.listing import last
+from causal_core.origins import Traceable
 from causal_core.planning.changes import Change, beside, changed, sentence
 from causal_core.planning.costs import USUAL_COSTS, Costs, amount, total
 from causal_core.planning.measurements import relevant_variables
@@ -32,7 +33,7 @@ _WIDEST_EXHAUSTIVE = 12
 """Up to this many variables, what the quick pass leaves in doubt is worth a second pass with exhaustive searches."""
 
 
-class Plan(Readable, Struct, frozen=True):
+class Plan(Readable, Traceable, frozen=True):
     """`data` is the study's list with the `changes` made, and `formula` is what the solver derives from it."""
 
     kind: Kind
@@ -94,9 +95,11 @@ class Remedies(Readable, Struct, frozen=True):
             return "Time ran out before it was known whether these data are enough, so no plan is offered."
         return "No plan was found in the time; one may still exist."
 
-    def naming(self, dataset_names: Names) -> Remedies:
+    def of(self, study: Study, dataset_names: Names) -> Remedies:
+        """Each plan with the study as its `origin`, and with names for its datasets."""
+
         def named(plans: tuple[Plan, ...]) -> tuple[Plan, ...]:
-            return tuple(structs.replace(plan, dataset_names=dataset_names) for plan in plans)
+            return tuple(structs.replace(plan, dataset_names=dataset_names).with_origin(study) for plan in plans)
 
         return structs.replace(self, plans=named(self.plans), if_binary=named(self.if_binary))
 

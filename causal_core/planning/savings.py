@@ -15,6 +15,7 @@ from causal_core.document import Document
 from causal_core.formula.tree import Formula
 from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.listing import last
+from causal_core.origins import Traceable
 from causal_core.planning.changes import Change
 from causal_core.planning.costs import USUAL_COSTS, Costs, amount, total
 from causal_core.planning.measurements import Measurements, relevant_variables
@@ -31,7 +32,7 @@ _MOST_FRUITLESS_TESTS = 800
 """Savings turn up early. Showing that there are no others can take minutes, so that waits until more time is given."""
 
 
-class Saving(Readable, Struct, frozen=True):
+class Saving(Readable, Traceable, frozen=True):
     """`data` is the study's list with all else left out: a dataset that isn't needed is switched off."""
 
     cost: float

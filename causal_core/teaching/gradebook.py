@@ -14,6 +14,7 @@ from msgspec import Struct
 from causal_core.annotations import Attempt, Submission
 from causal_core.document import Document
 from causal_core.formats.spreadsheets import UTF8_MARK, as_text
+from causal_core.origins import Traceable
 from causal_core.teaching.marks import ExerciseProblem, Mark, mark
 from causal_core.teaching.setting import NEUTRAL_TITLE, TASKS
 from causal_core.words import folded
@@ -39,7 +40,7 @@ class Grade(Struct, frozen=True):
         return "right" + f" on try {self.tries}" * (self.tries > 1) + " with hints" * self.hinted
 
 
-class Row(Struct, frozen=True):
+class Row(Traceable, frozen=True):
     student: str
     file: str
     grades: tuple[Grade, ...]

@@ -7,9 +7,12 @@ import inspect
 import re
 import zlib
 from collections import Counter
+from copy import copy, deepcopy
 from dataclasses import replace
 from pathlib import Path
+from pickle import dumps, loads
 
+import msgspec
 import pytest
 
 import causal_core
@@ -195,6 +198,49 @@ def test_an_answer_to_another_study_is_refused(name):
     for subject, other in ((BOW, PLAIN), (PLAIN, BOW), (CONFOUNDED, PLAIN), (PLAIN, CONFOUNDED)):
         with pytest.raises(StudyError, match="Solve it again"):
             PUBLIC[name](subject, causal_core.solve(other))
+    treated = replace(CONFOUNDED, query=CONFOUNDED.query.asking_for("treated"))
+    own = causal_core.solve(treated, steps=False)
+    assert str(PUBLIC[name](treated, own))
+    for answer in (causal_core.solve(CONFOUNDED, steps=False), causal_core.Answer(own.verdict, "Mine")):
+        with pytest.raises(StudyError, match="Solve it again"):
+            PUBLIC[name](treated, answer)
+
+
+def test_a_no_to_another_study_is_refused():
+    unmeasured = replace(PLAIN, data=Dataset("X"))
+    assert causal_core.solve(unmeasured).verdict == causal_core.solve(BOW).verdict
+    with pytest.raises(StudyError, match="Solve it again"):
+        causal_core.derivation(unmeasured, causal_core.solve(BOW))
+
+
+@pytest.mark.parametrize("kept", [lambda result: result, copy, deepcopy, lambda result: loads(dumps(result))])
+def test_an_estimate_a_plan_or_a_saving_serves_only_its_own_study(kept):
+    rows = {0: causal_core.simulated_rows(CONFOUNDED, 200)}
+    for document, result, use in (
+        (CONFOUNDED, causal_core.estimate(CONFOUNDED, rows), lambda x, e: causal_core.methods_paragraph(x, None, e)),
+        (CONFOUNDED, causal_core.savings(CONFOUNDED).options[0], causal_core.carry_out),
+        (BOW, causal_core.plans(BOW).plans[0], causal_core.carry_out),
+    ):
+        assert use(causal_core.tidy(document), kept(result))
+        with pytest.raises(StudyError, match="for another study"):
+            use(replace(document, query=document.query.asking_for("treated")), kept(result))
+
+
+def test_a_result_s_origin_is_no_part_of_its_value():
+    answer = causal_core.solve(PLAIN)
+    bare = msgspec.structs.replace(answer)
+    assert (answer.origin, bare.origin) == (PLAIN.study, None)
+    for seen in (lambda same: same, hash, repr, msgspec.json.encode):
+        assert seen(answer) == seen(bare)
+
+
+def test_marks_serve_only_their_own_problem_set(tmp_path):
+    one, other = (causal_core.problem_set("Week 1", causal_core.practice_exercise(seed=seed)) for seed in (1, 2))
+    (tmp_path / "ada.json").write_text(answers_file(one), encoding="utf-8")
+    rows = causal_core.mark_answers(one, tmp_path / "ada.json")
+    assert "ada.json" in causal_core.marks_table(one, rows)
+    with pytest.raises(StudyError, match="another problem set"):
+        causal_core.marks_table(other, rows)
 
 
 @pytest.mark.parametrize(

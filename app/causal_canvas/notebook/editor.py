@@ -114,7 +114,7 @@ class EmbeddedEditor(EditorComponent):
     def _set_answer(self, answer: Answer | None) -> None:
         if answer != self.answer:
             with edit_constant(self):
-                self.answer = answer
+                self.answer = answer and answer.to(self.study)
 
     async def _handle_msg(self, data: dict[str, Any]) -> None:  # type: ignore[override]
         """Panel runs a coroutine on its event loop, even when it gives other callbacks to threads."""
