@@ -21,7 +21,8 @@ _NOT_A_NAME = re.compile(rf"{EVERYTHING}$|.*\w\(|.*  |```|~~~|o-|.*\.$|{LIST_MAR
 def to_lines(document: Document) -> str:
     diagram, query = document.diagram, document.query
     latent = (*diagram.latent, *asked_latents(document))
-    stated = query.effect if query.extensions else query.contrast
+    # The kind of effect waits while there is no treatment.
+    stated = query.effect if query.extensions else query.contrast or (query.among_treated and "treated")
     blocks: list[Iterable[str]] = [
         [
             *([f"title: {_heading(document.title)}"] if document.title else []),

@@ -11,7 +11,7 @@ from causal_canvas.edits import DeclinedError
 from causal_canvas.edits.nodes import Delete, Rename
 from causal_canvas.edits.question import SetEffect, ToggleRole
 from causal_canvas.edits.roles import SetRole, holders
-from causal_canvas.edits.text import SetText
+from causal_canvas.edits.text import SetText, revise
 from causal_canvas.views import design, frame, numbers
 from causal_canvas.views.numbers.estimate_chart import estimates
 from causal_core import (
@@ -28,6 +28,7 @@ from causal_core import (
 from causal_core.annotations import Attempt
 from causal_core.data import Effect
 from causal_core.diagram import Link
+from causal_core.formats.dagitty import to_dagitty
 from causal_core.formats.export import caveat, export
 from causal_core.formats.line_words import EVERYTHING
 from causal_core.formats.lines import to_lines
@@ -76,6 +77,16 @@ def test_each_kind_survives_the_file_the_text_and_a_rename(effect):
     renamed = Rename("M", "Dose").apply(document).query
     assert (renamed.effect, "M" in (*renamed.do, *renamed.mediators, *renamed.held)) == (effect, False)
     assert ("the kind of effect" in caveat(document, "dagitty")) == (effect != "total")
+
+
+@pytest.mark.parametrize("effect", get_args(Effect))
+def test_each_kind_survives_typing_while_the_treatment_is_off(effect):
+    document = mediated(effect)
+    waiting = SetRole("X", "treatment", False).apply(document)
+    typed = SetText(f"{to_lines(waiting)}New -> Y").apply(waiting)
+    assert "New" in typed.diagram.variables
+    assert SetRole("X", "treatment").apply(typed).query == document.query
+    assert ("the kind of effect" in revise(waiting, to_dagitty(waiting)).losses) == (effect != "total")
 
 
 def test_mediators_are_kept_from_kind_to_kind_and_without_them_the_effect_is_total():

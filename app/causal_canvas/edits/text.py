@@ -13,6 +13,7 @@ from causal_canvas.edits.links import details_for
 from causal_canvas.edits.references import renamed
 from causal_canvas.edits.text_renames import is_bare, renames, successions
 from causal_core.annotations import Card, LinkDetail, NodeDetail
+from causal_core.data import Query
 from causal_core.description import BEYOND_REACH, asked_latents
 from causal_core.diagram import Link
 from causal_core.document import Document
@@ -147,8 +148,13 @@ def _parts_of_question_lost(typed: Document, old: Document) -> list[str]:
         return ["the question"]
     parts = {"given": "within levels of", "selected": "only those selected by"}
     lost = {words: set(getattr(old.query, part)) - set(getattr(typed.query, part)) for part, words in parts.items()}
-    kind = ["the kind of effect"] * (old.query.effect != typed.query.effect == "total")
+    kind = ["the kind of effect"] * (_has_kind(old.query) and not _has_kind(typed.query))
     return [*(f"“{words} {few(sorted(names))}”" for words, names in lost.items() if names), *kind]
+
+
+def _has_kind(query: Query) -> bool:
+    """Whether it is about another effect than the total one, or will be once it has a treatment."""
+    return query != query.total or bool(query.held)
 
 
 def _stated(detail: NodeDetail) -> dict[str, object]:
