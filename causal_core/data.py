@@ -56,7 +56,7 @@ class Dataset(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     missing: Mapping[str, str] = _NOTHING_MISSING
 
     def __post_init__(self) -> None:
-        _hold_as_names(self, "measured", "do", "given", "selected")
+        _hold_as_names(self, _DATASET_LISTS)
         if self.missing is not _NOTHING_MISSING:
             require_type(self.missing, Mapping, 'each missing variable with its indicator, as in {"Y": "R"}')
             structs.force_setattr(self, "missing", _FixedMapping(self.missing) or _NOTHING_MISSING)
@@ -69,7 +69,7 @@ class Dataset(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     @property
     def extensions(self) -> frozenset[str]:
         """The ways in which it falls short beyond those of the papers on data fusion. See `Study.extensions`."""
-        return _fields_in_use(self, _DATASET_EXTENSIONS)
+        return _fields_in_use(self, DATASET_EXTENSIONS)
 
     def recording(self, variables: Iterable[str] | None = None) -> Names:
         """The indicators that are 1 where all these variables are recorded. By default, all in `missing`."""
@@ -84,12 +84,18 @@ class Dataset(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
         measured = tuple(v for v in self.measured if v not in self.missing or self.missing[v] in indicators)
         return structs.replace(self, measured=measured, selected=(*self.selected, *indicators), missing={})
 
+    def trimmed(self) -> Self:
+        """Without what it says of variables that it no longer holds."""
+        lists = {field: tuple(n for n in getattr(self, field) if n in self.covered) for field in NEW_DATASET_LISTS}
+        gaps = {v: r for v, r in self.missing.items() if v in self.measured and r not in self.selected}
+        return structs.replace(self, **lists, missing=gaps)
+
     def with_names(self, change: Callable[[Names], Names]) -> Self:
         """The dataset with each list of nodes changed, to rename or drop some. Gaps go with their indicator."""
         pairs = map(change, self.missing.items())
         return structs.replace(
             self,
-            **{field: change(getattr(self, field)) for field in ("measured", "do", "given", "selected")},
+            **{field: change(getattr(self, field)) for field in _DATASET_LISTS},
             missing={pair[0]: pair[1] for pair in pairs if len(pair) == 2},
         )
 
@@ -123,7 +129,7 @@ class Query(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     def __post_init__(self) -> None:
         if isinstance(self.do, dict) or isinstance(self.given, dict):
             raise TypeError("A query holds at every level, so give only names. `estimate` takes the `levels`.")
-        _hold_as_names(self, "outcomes", "do", "given", "selected", "held", "mediators")
+        _hold_as_names(self, _QUERY_LISTS)
 
     @property
     def variables(self) -> Names:
@@ -131,8 +137,11 @@ class Query(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def extensions(self) -> frozenset[str]:
-        """What makes it another kind of question than P(outcomes | do, given). See `Study.extensions`."""
-        return _fields_in_use(self, _QUERY_EXTENSIONS if self.do else ())
+        """What makes it another kind of question than P(outcomes | do, given). See `Study.extensions`.
+
+        The familiar kinds compare levels of a treatment, so they lapse while there is none.
+        """
+        return _fields_in_use(self, QUERY_EXTENSIONS if self.do else _NEW_KINDS)
 
     @property
     def total(self) -> Query:
@@ -147,7 +156,7 @@ class Query(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     @property
     def effect(self) -> Effect:
         if extensions := self.extensions:
-            decline(extensions.difference(("among_treated", "mediators")))
+            decline(extensions - FAMILIAR)
             return self.contrast or ("treated" if self.among_treated else "direct")
         return "controlled" if self.held and self.compared else "total"
 
@@ -177,14 +186,26 @@ class BinaryQuery(Query, frozen=True):
     binary: ClassVar[bool] = True
 
 
-_DATASET_EXTENSIONS = Dataset.__struct_fields__[Dataset.__struct_fields__.index("enabled") + 1 :]
+def _lists(kind: type[Struct]) -> Names:
+    return tuple(field for field, annotation in kind.__annotations__.items() if annotation == "Names")
+
+
+FAMILIAR = frozenset({"missing", "among_treated", "mediators"})
+"""The extensions that all code handles, or declines by itself. Never add one, since that would open every gate."""
+DATASET_EXTENSIONS = Dataset.__struct_fields__[Dataset.__struct_fields__.index("enabled") + 1 :]
+QUERY_EXTENSIONS = Query.__struct_fields__[Query.__struct_fields__.index("contrast") + 1 :]
+EXTENSIONS = (*DATASET_EXTENSIONS, *QUERY_EXTENSIONS)
+_NEW_KINDS = tuple(field for field in QUERY_EXTENSIONS if field not in FAMILIAR)
+_DATASET_LISTS, _QUERY_LISTS = _lists(Dataset), _lists(Query)
+NEW_DATASET_LISTS = tuple(field for field in _DATASET_LISTS if field in DATASET_EXTENSIONS)
+"""Such a list names variables that its dataset covers, and follows them through edits."""
+NEW_QUERY_LISTS = tuple(field for field in _QUERY_LISTS if field in _NEW_KINDS)
 _EXTENSION_WORDS = {
     "missing": "datasets with missing values",
     "among_treated": "the effect on the treated",
     "mediators": "direct and indirect effects",
 }
 _NONE: frozenset[str] = frozenset()
-_QUERY_EXTENSIONS = Query.__struct_fields__[Query.__struct_fields__.index("contrast") + 1 :]
 
 
 def decline(extensions: frozenset[str]) -> None:
@@ -202,7 +223,7 @@ def _fields_in_use(value: Struct, fields: Names) -> frozenset[str]:
     return used
 
 
-def _hold_as_names(value: Struct, *fields: str) -> None:
+def _hold_as_names(value: Struct, fields: Names) -> None:
     """Callers may give one name or a list. A tuple can be hashed."""
     for field in fields:
         if type(names := getattr(value, field)) is not tuple or (names and type(names[0]) is not str):

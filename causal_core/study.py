@@ -9,14 +9,23 @@ from itertools import combinations
 
 from msgspec import structs
 
-from causal_core.data import BinaryQuery, Dataset, Query, decline
+from causal_core.data import (
+    FAMILIAR,
+    NEW_DATASET_LISTS,
+    NEW_QUERY_LISTS,
+    QUERY_EXTENSIONS,
+    BinaryQuery,
+    Dataset,
+    Query,
+    decline,
+)
 from causal_core.diagram import Diagram, Names, require_known
 from causal_core.errors import StudyError, require_type
 from causal_core.limits import MAX_DATASETS, require_at_most
 
 NO_QUERY = Query(())
 COUNTERFACTUAL = ("among_treated", "mediators")
-"""The kinds of question that have the treatment at two levels."""
+"""The kinds of question that have the treatment at two levels. Like `FAMILIAR`, it takes no new one."""
 
 
 @dataclass(frozen=True, init=False)
@@ -49,10 +58,14 @@ class Study:
             self._check(place, dataset.selected, measured=dataset.measured, do=dataset.do, given=dataset.given)
             if dataset.missing:
                 self._check_missing(place, dataset)
+            for field in NEW_DATASET_LISTS:
+                require_known(getattr(dataset, field), dataset.covered, f"{place} (“{field}”)", "among its variables")
             if dataset.population is not None:
                 require_known([dataset.population], self.diagram.differences, place, "one of the populations")
         roles = {"outcomes": query.outcomes, "do": query.do, "given": query.given, "mediators": query.mediators}
         self._check("The query", query.selected, **roles)
+        for field in NEW_QUERY_LISTS:
+            require_known(getattr(query, field), diagram.order, f"The query (“{field}”)")
         _require_one_kind(query)
 
     def _check(self, place: str, selected: Names, **roles: Names) -> None:
@@ -100,6 +113,15 @@ class Study:
     def require_within(self, *known: str) -> None:
         decline(self.extensions.difference(known))
 
+    @property
+    def is_familiar(self) -> bool:
+        return self.extensions <= FAMILIAR
+
+    def require_familiar(self, *known: str) -> None:
+        """Declines each extension that is neither `FAMILIAR` nor `known`."""
+        if not self.is_familiar:
+            self.require_within(*FAMILIAR, *known)
+
     @cached_property
     def complete_cases(self) -> Study:
         """The study as it is if every row with a missing value is thrown away. Its formulas hold for this one too."""
@@ -122,16 +144,12 @@ class Study:
         return bool(self.query.outcomes)
 
     def require_question(self, *known: str) -> None:
-        """There must be one, of a plain or a `known` kind, and the datasets must be as `require_data` has them."""
+        """There must be one, of a plain or a `known` kind, and its datasets must be familiar or `known` too."""
         if not self.has_question:
             raise StudyError("The study asks no question: its query needs at least one outcome.")
         if self.extensions:
             decline(self.query.extensions.difference(known))
-            self.require_data(*known)
-
-    def require_data(self, *known: str) -> None:
-        """Every analysis knows missing values. Any other way for a dataset to fall short must be named as `known`."""
-        self.require_within("missing", *self.query.extensions, *known)
+            self.require_familiar(*known)
 
 
 def as_datasets(data: Dataset | Iterable[Dataset]) -> tuple[Dataset, ...]:
@@ -143,7 +161,7 @@ def as_datasets(data: Dataset | Iterable[Dataset]) -> tuple[Dataset, ...]:
 
 def _require_one_kind(query: Query) -> None:
     require_known(query.held, query.do, "The query (“held”)", "among those in “do”")
-    kinds = [field for field in (*COUNTERFACTUAL, "held") if getattr(query, field)]
+    kinds = [field for field in (*QUERY_EXTENSIONS, "held") if getattr(query, field)]
     if kinds[1:]:
         raise StudyError(f"The query has both “{kinds[0]}” and “{kinds[1]}”. Keep one.")
     if query.contrast and (needed := "mediators" if query.contrast == "indirect" else "among_treated") not in kinds:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, get_args
 
 from causal_core.answer import Answer
-from causal_core.api.arguments import Subject, as_budget, as_document, as_study, asked, require_option
+from causal_core.api.arguments import Subject, any_study, as_budget, as_document, as_study, asked, require_option
 from causal_core.api.found import Found, Prose
 from causal_core.document import Document
 from causal_core.errors import StudyError, require_type
@@ -41,7 +41,7 @@ def solve(
     Source: Bareinboim and Pearl (2016); Shpitser and Pearl (2006); Tikka, Hyttinen and Karvanen (2021).
     """
     require_option(counterexample, get_args(solver.Seek))
-    study = as_study(subject)
+    study = any_study(subject)
     if isinstance(subject, Document):
         return answer_of(subject, as_budget(budget), counterexample=counterexample, steps=steps).to(study)
     return solver.solve(study, as_budget(budget), counterexample=counterexample, steps=steps).to(study)
@@ -52,7 +52,7 @@ def answer_to(subject: Subject, answer: Answer | None, budget: Budget | float = 
     if answer is None:
         return solve(subject, budget)
     require_type(answer, Answer, "an answer from solve", "Give later arguments by name.")
-    if answer.origin == as_study(subject):
+    if answer.origin == any_study(subject):
         return answer
     if answer.best.steps:
         fits = bool(check_derivation(subject, answer))

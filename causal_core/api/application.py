@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from causal_core.annotations import Design
-from causal_core.api.arguments import Subject, as_budget, as_document, position_of, require_option
+from causal_core.api.arguments import Subject, any_document, as_budget, position_of, require_option
 from causal_core.api.found import HtmlPage
 from causal_core.diagram import OneOrMany, as_names, require_known
 from causal_core.document import Document
@@ -40,7 +40,7 @@ def report(
     for section in sections:
         require_option(section, (*FURTHER_SECTIONS, "all"))
     fields = [section.replace("-", "_") for section in (FURTHER_SECTIONS if "all" in sections else sections)]
-    document, files = as_document(subject), {} if files is None else files
+    document, files = any_document(subject), {} if files is None else files
     require_type(files, Mapping, 'each path with its dataset’s name, as in {"Trial": "rows.csv"}')
     for path in files.values():
         require_type(path, str | PathLike, "a file’s path", "Save a data frame as CSV first.")
@@ -73,7 +73,7 @@ def delete(subject: Subject, nodes: OneOrMany) -> Document:
     >>> delete(parse("Age -> X -> Y; Age -> Y"), "Age").diagram.arrows
     (('X', 'Y'),)
     """
-    document, names = as_document(subject), as_names(nodes)
+    document, names = any_document(subject), as_names(nodes)
     require_known(names, {*document.diagram.nodes, *document.group}, "The call")
     return _edited(document, "delete", nodes=names)
 
@@ -94,7 +94,7 @@ def add_design(subject: Subject, design: Design) -> Document:
 
 
 def _edited(subject: Subject, kind: str, **fields: object) -> Document:
-    document: Document = _supplied("edit")(as_document(subject), {"kind": kind, **fields})
+    document: Document = _supplied("edit")(any_document(subject), {"kind": kind, **fields})
     return document
 
 

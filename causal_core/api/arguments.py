@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TypeAlias, overload
 
+from causal_core.data import FAMILIAR, decline
 from causal_core.diagram import Diagram, Names, OneOrMany, as_names, require_known
 from causal_core.document import Document, as_cards
 from causal_core.errors import StudyError, require_type
@@ -19,7 +20,21 @@ DatasetName: TypeAlias = str | int
 """A dataset's name, or its position in `data`, counting from 0."""
 
 
-def as_study(subject: Subject) -> Study:
+def as_study(subject: Subject, *known: str) -> Study:
+    """The front door's gate: it declines each extension that is neither familiar nor `known`."""
+    study = any_study(subject)
+    study.require_familiar(*known)
+    return study
+
+
+def as_document(subject: Subject, *known: str) -> Document:
+    """Behind the same gate as `as_study`."""
+    as_study(subject, *known)
+    return any_document(subject)
+
+
+def any_study(subject: Subject) -> Study:
+    """With no gate, for a call that only stores or edits it, reads only its diagram, or declines further down."""
     match subject:
         case Study():
             return subject
@@ -31,10 +46,10 @@ def as_study(subject: Subject) -> Study:
     raise TypeError(f"Expected a document, a study or a diagram, not {type(subject).__name__}. Use {ways}.")
 
 
-def as_document(subject: Subject) -> Document:
+def any_document(subject: Subject) -> Document:
     if isinstance(subject, Document):
         return subject
-    study = as_study(subject)
+    study = any_study(subject)
     data = None if study.data == (default_dataset(study.diagram),) else as_cards(study.data)
     return Document(study.diagram, data, study.query)
 
@@ -48,15 +63,8 @@ def as_budget(budget: Budget | float) -> Budget:
 
 def asked(subject: Subject, *known: str) -> Study:
     """The study, which must have a plain question, or one of a `known` kind."""
-    study = as_study(subject)
+    study = any_study(subject)
     study.require_question(*known)
-    return study
-
-
-def collected(subject: Subject) -> Study:
-    """The study, for a call that reads its datasets and needs no question."""
-    study = as_study(subject)
-    study.require_data()
     return study
 
 
@@ -68,7 +76,7 @@ def require_origin(result: Traceable, origin: object, refusal: str) -> None:
 
 def known_names(subject: Subject, names: OneOrMany) -> Names:
     found = as_names(names)
-    require_known(found, set(as_study(subject).diagram.order), "The call")
+    require_known(found, set(any_study(subject).diagram.order), "The call")
     return found
 
 
@@ -83,7 +91,7 @@ def require_option(value: object, options: Collection[object]) -> None:
 
 def conditioning_set(subject: Subject, names: OneOrMany | None) -> Names:
     """The names, or else the set that the document is trying out."""
-    return as_document(subject).conditioned if names is None else known_names(subject, names)
+    return any_document(subject).conditioned if names is None else known_names(subject, names)
 
 
 @overload
@@ -93,11 +101,14 @@ def position_of(subject: Subject, dataset: None) -> int | None: ...
 def position_of(subject: Subject, dataset: DatasetName | None) -> int | None:
     """With no dataset named, the one that the editor describes at first."""
     if dataset is None:
-        return described_dataset(as_study(subject))
-    names = as_document(subject).dataset_names
+        return described_dataset(any_study(subject))
+    document = any_document(subject)
+    names = document.dataset_names
     if isinstance(dataset, str):
         require_known([dataset], names, "The call", f"one of the datasets: {few(names)}")
-        return names.index(dataset)
-    if dataset not in range(len(names)):
+        dataset = names.index(dataset)
+    elif dataset not in range(len(names)):
         raise StudyError(f"There is no dataset at position {dataset}. The study has {len(names)}, counting from 0.")
+    if not (card := document.cards[dataset]).enabled:  # The gate looks only at those that are switched on.
+        decline(card.extensions - FAMILIAR)
     return dataset

@@ -10,7 +10,6 @@ from causal_core.api.arguments import (
     as_document,
     as_study,
     asked,
-    collected,
     known_names,
     position_of,
 )
@@ -131,7 +130,7 @@ def recoverable_about(subject: Subject, outcomes: OneOrMany, sample: DatasetName
     """
     from causal_core.criteria.recovery import recoverable_about
 
-    return Found(recoverable_about(collected(subject), position_of(subject, sample), known_names(subject, outcomes)))
+    return Found(recoverable_about(as_study(subject), position_of(subject, sample), known_names(subject, outcomes)))
 
 
 def recover_with_external(subject: Subject, sample: DatasetName = 0, external: DatasetName = 1) -> Formula | None:

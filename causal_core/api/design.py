@@ -70,8 +70,8 @@ def savings(subject: Subject, budget: Budget | float = DEFAULT_BUDGET) -> Saving
     from causal_core.planning.costs import Costs
     from causal_core.planning.savings import savings
 
-    _formula_of(answer := solve(subject, budget, steps=False))
     study = asked(subject, *COUNTERFACTUAL)
+    _formula_of(answer := solve(subject, budget, steps=False))
     found = savings(answer.answered(study), Costs.of(as_document(subject)), as_budget(budget))
     return structs.replace(found, options=tuple(each.with_origin(study) for each in found.options))
 
@@ -102,10 +102,10 @@ def hangs_on(subject: Subject, answer: Answer | None = None, budget: Budget | fl
     """
     from causal_core.planning.assumptions import assumptions
 
+    study = asked(subject, *COUNTERFACTUAL)
     answer = answer_to(subject, answer, budget)
     _formula_of(answer)
-    study = answer.answered(asked(subject, *COUNTERFACTUAL))
-    return assumptions(study, answer.best, as_budget(budget), as_document(subject).timeline)
+    return assumptions(answer.answered(study), answer.best, as_budget(budget), as_document(subject).timeline)
 
 
 def analysis(subject: Subject, answer: Answer | None = None) -> Recipe:

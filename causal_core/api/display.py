@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from causal_core.api.arguments import Subject, as_document
+from causal_core.api.arguments import Subject, any_document
 from causal_core.diagram import Diagram
 from causal_core.document import Document
 from causal_core.study import Study
@@ -16,4 +16,4 @@ def teach_values_to_draw() -> None:
 def _figure(subject: Subject) -> str:
     from causal_core.formats.svg import to_svg  # Layout is slow to load.
 
-    return to_svg(as_document(subject))
+    return to_svg(any_document(subject))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from causal_core.api.arguments import DatasetName, Subject, as_document, position_of, require_option
+from causal_core.api.arguments import DatasetName, Subject, any_document, position_of, require_option
 from causal_core.document import Document
 from causal_core.formats import study_file
 
@@ -15,7 +15,7 @@ def to_json(subject: Subject) -> dict[str, Any]:
     >>> to_json(Diagram(arrows=[("X", "Y")]))["nodes"]
     ['X', 'Y']
     """
-    return study_file.to_json(as_document(subject))
+    return study_file.to_json(any_document(subject))
 
 
 def export(subject: Subject, to: str, *, highlights: bool = False, dataset: DatasetName | None = None) -> str:
@@ -29,7 +29,7 @@ def export(subject: Subject, to: str, *, highlights: bool = False, dataset: Data
     from causal_core.formats.export import FORMATS, export
 
     require_option(to, FORMATS)
-    return export(as_document(subject), to, highlights=highlights, dataset=position_of(subject, dataset))
+    return export(any_document(subject), to, highlights=highlights, dataset=position_of(subject, dataset))
 
 
 def share_link(subject: Subject, address: str = "http://127.0.0.1:5006/") -> str:
@@ -54,7 +54,7 @@ def describe(subject: Subject) -> list[str]:
     """
     from causal_core.description import describe
 
-    return describe(as_document(subject))
+    return describe(any_document(subject))
 
 
 def tidy(subject: Subject) -> Document:
@@ -67,4 +67,4 @@ def tidy(subject: Subject) -> Document:
     """
     from causal_core.layout import tidy
 
-    return tidy(as_document(subject))
+    return tidy(any_document(subject))

@@ -11,10 +11,11 @@ from causal_core.annotations import Coding, Kind, Matching
 from causal_core.api.arguments import (
     DatasetName,
     Subject,
+    any_document,
     as_budget,
     as_document,
+    as_study,
     asked,
-    collected,
     known_names,
     position_of,
 )
@@ -93,7 +94,7 @@ def check_diagram(
     from causal_core.estimation.findings import Checks
 
     files = as_files(subject, tables, None, kinds, counts, weights)
-    *_, found = checking(collected(subject), files, as_document(subject).dataset_names)
+    *_, found = checking(as_study(subject), files, as_document(subject).dataset_names)
     assert isinstance(found, Checks)
     return found
 
@@ -155,7 +156,7 @@ def as_files(
     from causal_core.rows.reading import as_rows
     from causal_core.rows.samples import Files
 
-    document = as_document(subject)
+    document = any_document(subject)
     if not isinstance(tables, Mapping):
         raise TypeError(f'Give each table with its dataset’s name, as in {{"{document.dataset_names[0]}": table}}.')
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from causal_core.annotations import MAX_SAMPLE_SIZE
 from causal_core.api.answers import solve
-from causal_core.api.arguments import DatasetName, Subject, as_document, as_study, asked, collected, position_of
+from causal_core.api.arguments import DatasetName, Subject, as_document, as_study, asked, position_of
 from causal_core.api.criteria import bounds
 from causal_core.errors import StudyError
 from causal_core.study import COUNTERFACTUAL
@@ -102,7 +102,7 @@ def simulated_rows(
 
     document = as_document(subject)
     model = structural_model(document).compiled
-    return draw_rows(model, collected(document).data[position_of(document, dataset)], _people(size), seed)
+    return draw_rows(model, as_study(document).data[position_of(document, dataset)], _people(size), seed)
 
 
 def response_types(subject: Subject) -> Responses:

@@ -8,9 +8,9 @@ from typing import get_args
 from causal_core.api.arguments import (
     DatasetName,
     Subject,
+    any_study,
     as_study,
     asked,
-    collected,
     conditioning_set,
     known_names,
     position_of,
@@ -40,7 +40,7 @@ def d_separated(subject: Subject, left: OneOrMany, right: OneOrMany, given: OneO
 
     Source: Bareinboim and Pearl (2016), Definition 1; with arcs, it is the m-separation of Richardson (2003).
     """
-    return separators.d_separation(as_study(subject).diagram, as_names(left), as_names(right), as_names(given))
+    return separators.d_separation(any_study(subject).diagram, as_names(left), as_names(right), as_names(given))
 
 
 def minimal_separators(
@@ -55,7 +55,7 @@ def minimal_separators(
 
     Source: van der Zander, Liśkiewicz and Textor (2019).
     """
-    diagram, among = as_study(subject).diagram, None if among is None else as_names(among)
+    diagram, among = any_study(subject).diagram, None if among is None else as_names(among)
     sides = as_names(left), as_names(right)
     return Found(separators.minimal_separators(diagram, *sides, required=as_names(required), among=among))
 
@@ -107,7 +107,7 @@ def lit_links(
 
     Source: Textor and Liśkiewicz (2011).
     """
-    return highlights(collected(subject), conditioning_set(subject, given), position_of(subject, dataset)).kinds
+    return highlights(as_study(subject), conditioning_set(subject, given), position_of(subject, dataset)).kinds
 
 
 def mediated_links(subject: Subject) -> Mapping[Link, Side]:
@@ -132,7 +132,7 @@ def implied_independences(subject: Subject, dataset: DatasetName | None = None) 
 
     Source: Pearl (2009), section 1.2.3.
     """
-    study, position = collected(subject), None if dataset is None else position_of(subject, dataset)
+    study, position = as_study(subject), None if dataset is None else position_of(subject, dataset)
     return Found(implications.implied_independences(study.diagram, None if position is None else study.data[position]))
 
 
@@ -144,7 +144,7 @@ def moral_graph(subject: Subject) -> tuple[Link, ...]:
 
     Source: Richardson (2003), who calls it the augmented graph.
     """
-    return derived.moral_graph(as_study(subject).diagram)
+    return derived.moral_graph(any_study(subject).diagram)
 
 
 def single_world_graph(subject: Subject, given: OneOrMany = ()) -> SingleWorld:
@@ -167,7 +167,7 @@ def latent_projection(subject: Subject) -> tuple[Link, ...]:
 
     Source: Verma and Pearl (1990).
     """
-    return derived.latent_projection(as_study(subject).diagram)
+    return derived.latent_projection(any_study(subject).diagram)
 
 
 def equivalence_class(subject: Subject) -> tuple[Link, ...]:
@@ -178,4 +178,4 @@ def equivalence_class(subject: Subject) -> tuple[Link, ...]:
 
     Source: Meek (1995).
     """
-    return derived.equivalence_class(as_study(subject).diagram)
+    return derived.equivalence_class(any_study(subject).diagram)

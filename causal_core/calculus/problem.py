@@ -8,7 +8,7 @@ from typing import TypeAlias
 from causal_core.calculus.crossing import Crossing
 from causal_core.calculus.gaps import Gaps
 from causal_core.calculus.terms import Calculus, Essence, Prob
-from causal_core.data import Dataset, Query
+from causal_core.data import QUERY_EXTENSIONS, Dataset, Query
 from causal_core.graph import NodeSet
 from causal_core.study import Study
 
@@ -80,7 +80,7 @@ class Problem:
 
     def about(self, term: Prob) -> Problem:
         """The problem of an ordinary term on the same data. Its variables must be relevant here."""
-        return Problem(self.calculus, term, self.data, self.extensions - {AMONG_TREATED, MEDIATORS})
+        return Problem(self.calculus, term, self.data, self.extensions.difference(QUERY_EXTENSIONS))
 
     @property
     def data(self) -> dict[int, Source]:

@@ -29,7 +29,7 @@ from causal_core.data import Dataset, Query
 from causal_core.diagram import Names
 from causal_core.separation.cuts import Cuts
 from causal_core.separation.independence import Independence
-from causal_core.study import COUNTERFACTUAL, Study
+from causal_core.study import Study
 from causal_core.vocabulary import PLAIN, Vocabulary
 from causal_core.words import few, listed
 
@@ -107,7 +107,8 @@ def _responses(query: Query) -> Names:
 def _usable(study: Study) -> Iterator[int]:
     """The datasets that show the question's variables, and meet the first condition."""
     query, diagram = study.query, study.diagram
-    if len(query.outcomes) != 1 or not study.within("missing", *COUNTERFACTUAL):
+    study.require_familiar()
+    if len(query.outcomes) != 1:
         return
     alike = (*_responses(query), *(query.do if query.among_treated else ()))
     for index, data in study.datasets.items():

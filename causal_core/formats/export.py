@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from causal_core.annotations import Lesson, NodeDetail
+from causal_core.data import EXTENSIONS
 from causal_core.description import coverage
 from causal_core.document import Document
 from causal_core.formats.dagitty import changed_names, to_dagitty
@@ -27,11 +28,15 @@ _EXTRAS = ("notes", "costs and limits", "the settings for Numbers", "the lesson"
 _GROUPS, _TIMES, _SYMBOLS, _LABELS = "the groups", "the times", "the symbols", "the labels"
 _ARRANGEMENT = (_GROUPS, _TIMES, _SYMBOLS)
 _NOT_IN_DAGITTY = (_DATA, _POPULATIONS, _GIVEN, _AMONG, _KIND, _TITLE, _LABELS, *_ARRANGEMENT, *_EXTRAS)
+_NOT_IN_DOT = (_DATA, _AMONG, _KIND, _TITLE, *_ARRANGEMENT, *_EXTRAS)
 _DOSEARCH_VARIABLES = 15
 
 
 class Format(NamedTuple):
-    """`lacks` is what it can't hold of a study. A figure or a script isn't expected to hold what it has no use for."""
+    """`lacks` is what it can't hold of a study. A figure or a script isn't expected to hold what it has no use for.
+
+    It declines a study with an extension that isn't familiar, unless it `covers` that.
+    """
 
     title: str
     suffix: str
@@ -39,16 +44,17 @@ class Format(NamedTuple):
     write: Callable[..., str]
     lacks: Collection[str] = ()
     is_figure: bool = False
+    covers: Collection[str] = ()
 
 
 FORMATS = {
-    "json": Format("The study file", ".json", "application/json", to_study_file),
-    "dagitty": Format("DAGitty code", ".dagitty.txt", "text/plain", to_dagitty, _NOT_IN_DAGITTY),
-    "dot": Format("DOT", ".dot", "text/vnd.graphviz", to_dot, (_DATA, _AMONG, _KIND, _TITLE, *_ARRANGEMENT, *_EXTRAS)),
-    "tikz": Format("TikZ", ".tex", "application/x-tex", to_tikz, is_figure=True),
-    "svg": Format("SVG", ".svg", "image/svg+xml", to_svg, is_figure=True),
-    "lines": Format("Plain text", ".txt", "text/plain", to_lines, (_LAYOUT, *_EXTRAS)),
-    "python": Format("The Python script", ".py", "text/x-python", to_python),
+    "json": Format("The study file", ".json", "application/json", to_study_file, covers=EXTENSIONS),
+    "dagitty": Format("DAGitty code", ".dagitty.txt", "text/plain", to_dagitty, _NOT_IN_DAGITTY, covers=EXTENSIONS),
+    "dot": Format("DOT", ".dot", "text/vnd.graphviz", to_dot, _NOT_IN_DOT, covers=EXTENSIONS),
+    "tikz": Format("TikZ", ".tex", "application/x-tex", to_tikz, is_figure=True, covers=EXTENSIONS),
+    "svg": Format("SVG", ".svg", "image/svg+xml", to_svg, is_figure=True, covers=EXTENSIONS),
+    "lines": Format("Plain text", ".txt", "text/plain", to_lines, (_LAYOUT, *_EXTRAS), covers=EXTENSIONS),
+    "python": Format("The Python script", ".py", "text/x-python", to_python, covers=EXTENSIONS),
     "r-dagitty": Format(
         "dagitty", ".dagitty.R", "text/plain", to_r_dagitty, (_DATA, _POPULATIONS, _GIVEN, _AMONG, _KIND)
     ),
@@ -59,6 +65,7 @@ FORMATS = {
 def export(document: Document, to: str, *, highlights: bool = False, dataset: int | None = None) -> str:
     """The study in one of `FORMATS`. `highlights` and `dataset` matter only to figures."""
     chosen = FORMATS[to]
+    document.study.require_familiar(*chosen.covers)
     return (
         chosen.write(document, highlights=highlights, dataset=dataset) if chosen.is_figure else chosen.write(document)
     )
@@ -91,7 +98,7 @@ def _parts_of(document: Document) -> list[str]:
         _POPULATIONS: document.diagram.populations,
         _GIVEN: document.query.given,
         _AMONG: document.query.selected,
-        _KIND: document.query.effect != "total",
+        _KIND: document.query.extensions or document.query.effect != "total",
         _LAYOUT: document.positions,
         _TITLE: document.title,
         _GROUPS: document.groups,

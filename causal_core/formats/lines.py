@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import structs
 
 from causal_core.annotations import Card
+from causal_core.data import decline
 from causal_core.description import asked_latents
 from causal_core.document import Document
 from causal_core.formats.line_words import BARE_NAME, CARD_FIELDS, EFFECTS, EVERYTHING, LIST_MARKER, MISSING
@@ -19,6 +20,7 @@ _NOT_A_NAME = re.compile(rf"{EVERYTHING}$|.*\w\(|.*  |```|~~~|o-|.*\.$|{LIST_MAR
 
 
 def to_lines(document: Document) -> str:
+    require_writable(document)
     diagram, query = document.diagram, document.query
     latent = (*diagram.latent, *asked_latents(document))
     # The kind of effect waits while there is no treatment.
@@ -55,6 +57,14 @@ def to_lines(document: Document) -> str:
         ["dataset: none"] if document.data == () else [],
     ]
     return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"
+
+
+def require_writable(document: Document) -> None:
+    """What the lines had no words for would be lost when they are read back."""
+    for card in document.data or ():
+        decline(card.extensions.difference(CARD_FIELDS.values(), [MISSING]))
+    if document.query.effect not in EFFECTS.values():
+        decline(document.query.extensions)
 
 
 def _cards(document: Document) -> Iterator[Card]:

@@ -10,9 +10,13 @@ The two natural effects add up to the total effect, f(1, 1) − f(0, 0) (Pearl, 
 
 from __future__ import annotations
 
-from causal_core.data import Effect, Query
+from typing import TypeVar
+
+from causal_core.data import Effect, Query, decline
 from causal_core.formula.tree import starred
 from causal_core.words import listed
+
+_Entry = TypeVar("_Entry")
 
 _ARMS: dict[Effect, tuple[tuple[int, int], tuple[int, int]]] = {
     "total": ((1, 1), (0, 0)),
@@ -44,7 +48,7 @@ def arms(query: Query) -> tuple[dict[str, int], dict[str, int]]:
     held = query.held if query.effect == "controlled" else ()
     one, other = (
         dict.fromkeys(query.do, level) | dict.fromkeys(map(starred, query.do), baseline) | dict.fromkeys(held, 1)
-        for level, baseline in _ARMS[query.effect]
+        for level, baseline in _entry(_ARMS, query)
     )
     return one, other
 
@@ -52,5 +56,11 @@ def arms(query: Query) -> tuple[dict[str, int], dict[str, int]]:
 def effect_in_words(query: Query) -> str:
     """Such as "natural indirect effect of X on Y through M"."""
     effect = query.effect
-    words = f"{OPENINGS[effect]} {listed(query.compared or query.do)} on {listed(query.outcomes)}"
+    words = f"{_entry(OPENINGS, query)} {listed(query.compared or query.do)} on {listed(query.outcomes)}"
     return f"{words} {LEADS[effect]} {listed(query.mediators or query.held)}" if effect in LEADS else words
+
+
+def _entry(table: dict[Effect, _Entry], query: Query) -> _Entry:
+    if query.effect not in table:
+        decline(query.extensions)
+    return table[query.effect]

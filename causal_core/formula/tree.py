@@ -13,6 +13,9 @@ from causal_core.diagram import Names
 if TYPE_CHECKING:
     from causal_core.study import Study
 
+_SPELLED = frozenset({"among_treated", "mediators"})
+"""The kinds of question that `spelling.py` can print. Any other would pass for P(y | do(x))."""
+
 
 class _Node(Struct, frozen=True, cache_hash=True, tag=True, omit_defaults=True):
     def __str__(self) -> str:
@@ -60,7 +63,7 @@ class Term(_Node, frozen=True):
     def asked(cls, query: Query) -> Term:
         kind = {}
         if extensions := query.extensions:
-            decline(extensions.difference(cls.__struct_fields__))
+            decline(extensions - _SPELLED)
             kind = {field: getattr(query, field) for field in extensions}
         return cls(query.outcomes, query.do, query.given, query.selected, **kind)
 

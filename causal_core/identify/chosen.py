@@ -32,7 +32,7 @@ class Preference(Struct, frozen=True):
 def preference(document: Document) -> Preference | None:
     """The document's choice. With none, the conditioned set stands for it, for as long as that set works."""
     choice = document.choice
-    if not document.study.has_question:
+    if not (document.study.has_question and document.study.is_familiar):
         return None
     if choice is None:
         return Preference(document.conditioned) if document.conditioned else None

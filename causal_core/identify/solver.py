@@ -22,10 +22,10 @@ from causal_core.identify.narration.shortening import MAX_FACTORS, MAX_SYMBOLS, 
 from causal_core.identify.refutation.theorems import RECANTING_DISTRICT
 from causal_core.identify.search.reduction import Reduction, adjusted_reductions
 from causal_core.identify.search.scopes import megabytes_for
-from causal_core.identify.stages import Finding, Reports, SolverAttempt
+from causal_core.identify.stages import Finding, Reports, SolverAttempt, require_stage
 from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.steps import Rule, Step
-from causal_core.study import COUNTERFACTUAL, Study
+from causal_core.study import Study
 
 Seek: TypeAlias = Literal["auto", "always", "never"]
 """When to seek a counterexample. "auto" does where no theorem decides."""
@@ -50,7 +50,8 @@ def solving(
     study: Study, budget: Budget = DEFAULT_BUDGET, *, counterexample: Seek = "auto", steps: bool = True
 ) -> Iterator[str | Answer]:
     """A sentence as each slow stage begins, and last of all the answer."""
-    study.require_question(*COUNTERFACTUAL)
+    study.require_question(*study.extensions)
+    require_stage(study)
     answer = yield from _Attempt(study, budget, counterexample, steps).answer()
     yield answer
 

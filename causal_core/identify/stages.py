@@ -1,7 +1,8 @@
 """The solver's stages, in their order: cheap and recognisable methods first, exhaustive search last.
 
 `solver.solve` and `verdicts.Verdicts` both run this one list. A new stage is a function and a line in `STAGES`, which
-names the extensions of a study (`Study.extensions`) that it covers. It is skipped for a study that has any other.
+names the extensions of a study (`Study.extensions`) that it covers. It is skipped for a study that has any other,
+and the solver declines a study that no stage covers.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from typing import NamedTuple, TypeAlias
 from causal_core.answer import Answer, Verdict
 from causal_core.calculus.problem import AMONG_TREATED, MEDIATORS, MISSING, Problem
 from causal_core.calculus.terms import Prob
+from causal_core.data import decline
 from causal_core.graph import NodeSet
 from causal_core.identify.refutation.theorems import impossibility
 from causal_core.identify.search.chains import Chain, find_chain
@@ -22,6 +24,7 @@ from causal_core.identify.search.saturation import Saturation
 from causal_core.identify.search.scopes import QUICK_SECONDS, scopes_within, seconds_for
 from causal_core.identify.search.weighting import weighted_split
 from causal_core.limits import DEFAULT_BUDGET, Budget, Deadline
+from causal_core.study import Study
 
 Finding: TypeAlias = Answer | Reduction | Chain | Split | Saturation
 """An answer, or a way to a formula that has yet to be written down."""
@@ -232,6 +235,12 @@ STAGES = (
     Stage(_slow_searches, _ANY_DATA),
     Stage(_counterexample, _ANY_STUDY, beyond_search=True),
 )
+
+
+def require_stage(study: Study) -> None:
+    """Declines a study that no stage covers."""
+    if study.extensions and not _stages_for(study.extensions):
+        decline(min((study.extensions - stage.covers for stage in STAGES), key=len))
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from causal_core.data import Dataset
+from causal_core.data import FAMILIAR, Dataset, decline
 from causal_core.formula.tree import Formula, Sum, Term, parts_of
 from causal_core.models.estimators import REPEAT, REPEATS, Estimator, named, rows, spelled_out
 from causal_core.models.model import Model
@@ -110,6 +110,7 @@ def draw_rows(model: Model, dataset: Dataset, size: int, seed: int = 0) -> Mappi
 
     A missing value is NaN.
     """
+    decline(dataset.extensions - FAMILIAR)
     rng = np.random.default_rng(seed)
     columns = {
         name: rng.integers(model.levels[name], size=size, dtype=np.uint8) for name in (*dataset.do, *dataset.given)

@@ -30,4 +30,4 @@ SOURCES: tuple[Callable[[Subject], Iterable[Remark]], ...] = (
 def remarks(document: Document, answer: Answer | None, compute: Compute = at_once) -> list[Remark]:
     """All that stands beside the verdict. `answer` is None while there is no question, or the solver is at work."""
     subject = Subject(document, answer, compute)
-    return [remark for source in SOURCES for remark in source(subject)]
+    return [remark for source in SOURCES for remark in source(subject)] if document.study.is_familiar else []

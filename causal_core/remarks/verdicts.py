@@ -47,6 +47,8 @@ def why_not(subject: Subject) -> list[Remark] | None:
     answer = subject.answer
     if answer is None or answer.verdict is not Verdict.IMPOSSIBLE:
         return []
+    if not subject.study.is_familiar:
+        return [Remark("reason", answer.reason_in(subject.document.vocabulary))]
     from causal_core.remarks.obstacles import find_obstacles, obstacle_remark  # It brings the planner.
 
     if (found := subject.compute(find_obstacles, subject.study)) is None:

@@ -38,6 +38,7 @@ def described_dataset(study: Study) -> int | None:
 
 def highlights(study: Study, conditioned: Iterable[str], dataset: int | None) -> Highlights:
     """The open paths in a dataset, or with None in the bare diagram."""
+    study.require_familiar()
     randomised = () if dataset is None else study.data[dataset].do
     cut = study.diagram.links_cut(into=randomised) if randomised else ()
     if not study.has_question:

@@ -20,6 +20,7 @@ from causal_core.formula.tree import Term, formula_json
 from causal_core.identify.chosen import answering
 from causal_core.identify.explaining import explain
 from causal_core.identify.solver import Seek
+from causal_core.identify.stages import STAGES
 from causal_core.limits import Budget
 from causal_core.remarks import remarks
 from causal_core.remarks.remark import Subject
@@ -36,9 +37,8 @@ _PATIENCE_SECONDS = 1.0
 
 
 def run(arguments: Namespace) -> None:
-    documents = Questions(
-        arguments, {"verdict": Verdict.UNDECIDED.value, "formula": None, "counterexample": None, "seconds": 0}
-    )
+    unanswered = {"verdict": Verdict.UNDECIDED.value, "formula": None, "counterexample": None, "seconds": 0}
+    documents = Questions(arguments, unanswered, covers={name for stage in STAGES for name in stage.covers})
     seek: Seek = "always" if arguments.counterexample else "never" if arguments.search_only else "auto"
     one_a_line = arguments.file.suffix.lower() == ".jsonl" and not arguments.why
     for number, document in documents:

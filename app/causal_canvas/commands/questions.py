@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from causal_canvas.direction import in_order
 from causal_canvas.edits.offline import load_all
+from causal_core.data import FAMILIAR
 from causal_core.document import Document
 from causal_core.errors import StudyError
 
@@ -15,11 +16,12 @@ from causal_core.errors import StudyError
 class Questions:
     """The studies that ask something, each with its number in the file.
 
-    Among several, a study that asks nothing still gets its line: `unanswered` in JSON, with the reason.
+    It is the commands' gate: each extension must be familiar, or one that the command `covers`. Among several, a study
+    that is declined or asks nothing still gets its line: `unanswered` in JSON, with the reason.
     """
 
-    def __init__(self, arguments: Namespace, unanswered: Mapping[str, object]) -> None:
-        self._arguments, self._unanswered = arguments, unanswered
+    def __init__(self, arguments: Namespace, unanswered: Mapping[str, object], covers: Collection[str] = ()) -> None:
+        self._arguments, self._unanswered, self._covers = arguments, unanswered, covers
         self._documents = load_all(arguments.file, arguments.diagram)
 
     def __len__(self) -> int:
@@ -28,7 +30,7 @@ class Questions:
     def __iter__(self) -> Iterator[tuple[int, Document]]:
         for number, document in enumerate(self._documents, start=1):
             try:
-                document.study.require_question(*document.study.extensions)
+                document.study.require_question(*FAMILIAR, *self._covers)
             except StudyError as error:
                 self._pass_over(document.title or f"Study {number}", str(error))
             else:

@@ -30,9 +30,7 @@ class CardEdit(Edit, frozen=True):
 
     def change(self, document: Document, **fields: Any) -> Document:
         """What the user edits is the user's own claim from then on."""
-        changed = structs.replace(self.card(document), **{"assumed": False} | fields)
-        gaps = {v: r for v, r in changed.missing.items() if v in changed.measured and r not in changed.selected}
-        changed = structs.replace(changed, missing=gaps)
+        changed = structs.replace(self.card(document), **{"assumed": False} | fields).trimmed()
         if changed.dataset != self.card(document).dataset:
             changed = structs.replace(changed, before_latent=None)
         return replace(document, data=tuple(changed if card.id == self.id else card for card in document.cards))

@@ -19,6 +19,7 @@ from causal_core.diagram import Link
 from causal_core.document import Document
 from causal_core.errors import StudyError
 from causal_core.formats.files import cleaned
+from causal_core.formats.lines import require_writable
 from causal_core.formats.readers.detect import is_foreign, read_typed
 from causal_core.formats.reading import Reading
 from causal_core.groups import Group
@@ -64,6 +65,7 @@ class Revision(NamedTuple):
 
 
 def revise(document: Document, text: str, *, overtaken: bool = False) -> Revision:
+    require_writable(document)
     typed, notices = _read(text)
     old, foreign = _with_names_of(typed, document), is_foreign(text)
     nodes = set(typed.diagram.nodes)

@@ -23,7 +23,7 @@ from causal_canvas.server.component import EditorComponent
 from causal_canvas.static_files import fonts
 from causal_canvas.workers.host import SharedHost
 from causal_core.answer import Answer, Verdict
-from causal_core.api.arguments import Subject, as_document
+from causal_core.api.arguments import Subject, any_document
 from causal_core.document import Document
 from causal_core.identify.chosen import answer_of, preference
 from causal_core.limits import MAX_BYTES, Budget, require_at_most
@@ -82,7 +82,7 @@ class EmbeddedEditor(EditorComponent):
     @property
     def study(self) -> Study:
         """What the editor shows now, without its layout and notes."""
-        return as_document(self.document).study
+        return any_document(self.document).study
 
     def _follow(self, document: Document) -> None:
         """Brings the answer and the pages into line with a document that Python has set."""
@@ -100,7 +100,7 @@ class EmbeddedEditor(EditorComponent):
             if sets != self._sets:
                 return
             with param.parameterized.batch_call_watchers(self):
-                before = as_document(self.document)
+                before = any_document(self.document)
                 unchanged = (document.study, preference(document)) == (before.study, preference(before))
                 if document != self.document:
                     self._followed = document
@@ -152,7 +152,7 @@ class EmbeddedEditor(EditorComponent):
 def _document_of(source: Source) -> Document:
     if source is None:
         return first_study()
-    return load(source) if isinstance(source, str | Path) else as_document(source)
+    return load(source) if isinstance(source, str | Path) else any_document(source)
 
 
 @cache

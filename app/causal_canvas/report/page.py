@@ -23,9 +23,12 @@ from causal_canvas.static_files import STATIC
 from causal_canvas.views import protocol
 from causal_canvas.views.context import Context, View
 from causal_canvas.views.estimate.work import Trouble, outcome_of
+from causal_canvas.views.gate import Covering, gated
 from causal_canvas.views.protocol import FURTHER_TITLES, FurtherSections
+from causal_core.data import DATASET_EXTENSIONS, EXTENSIONS, QUERY_EXTENSIONS
 from causal_core.document import Document
 from causal_core.errors import StudyError
+from causal_core.identify.stages import require_stage
 from causal_core.limits import DEFAULT_BUDGET, Budget
 
 _STYLES = ("tokens.css", "base.css", "components.css", "formula.css", "derivation.css", "protocol.css")
@@ -33,12 +36,12 @@ _FONTS = {"Inter": ("inter", "100 900"), "STIX Two Math": ("stix-two-math", "400
 _NOTHING_FROM_OUTSIDE = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
 
 _USUAL: dict[str, View] = {
-    "Question": lambda context: setting.question(context.document),
+    "Question": Covering(lambda context: setting.question(context.document), DATASET_EXTENSIONS),
     "Verdict": findings.verdict,
     "Estimate": estimate.render,
     "Methods": findings.methods_section,
-    "Diagram": lambda context: setting.diagram(context.document),
-    "Datasets": lambda context: setting.datasets(context.document),
+    "Diagram": Covering(lambda context: setting.diagram(context.document), EXTENSIONS),
+    "Datasets": Covering(lambda context: setting.datasets(context.document), QUERY_EXTENSIONS),
     "Variables": lambda context: context.answer is not None and protocol.role_table(context),
     "Analysis": findings.analysis,
     "Plans": findings.plans,
@@ -61,6 +64,7 @@ def report_html(
     files: Mapping[int, Path] | None = None,
 ) -> str:
     """The report away from the editor. `further` names fields of `FurtherSections`, and `files` go by position."""
+    require_stage(document.study)
     attached = {}
     for position, path in (files or {}).items():
         from causal_core.rows.reading import content_of  # It brings numpy.
@@ -70,7 +74,8 @@ def report_html(
         attached[card] = Attachment(path.name, content_of(path))
     view_state = {FurtherSections.__name__: dict.fromkeys(further, True)}
     context = Context(document, view_state, OnTheSpot(), attached, budget.seconds)
-    if trouble := next((news for news in outcome_of(context) if isinstance(news, Trouble)), None):
+    outcome = outcome_of(context) if document.study.is_familiar else ()
+    if trouble := next((news for news in outcome if isinstance(news, Trouble)), None):
         raise StudyError(trouble.words)
     return render(context)
 
@@ -84,7 +89,7 @@ def _release() -> str:
 def render(context: Context) -> str:
     title, chosen = context.document.title or "Causal study", context.state(FurtherSections)
     views = _USUAL | {FURTHER_TITLES[field]: view for field, view in _FURTHER.items() if getattr(chosen, field)}
-    parts = {heading: view(context) for heading, view in views.items()}
+    parts = {heading: gated(view, context) for heading, view in views.items()}
     made = f"Made with Causal Canvas {context.analyses.value(_release).value} on {date.today().isoformat()}."
     page = h.html(lang="en")[
         h.head[

@@ -15,11 +15,13 @@ import msgspec
 from causal_canvas.analyses import Analyses, Result
 from causal_canvas.attachments import Attached
 from causal_canvas.views.state import Described, Search, Selection, ViewState, digest
-from causal_core.answer import Answer
+from causal_core.answer import Answer, Verdict
 from causal_core.document import Document
+from causal_core.errors import NotCoveredError
 from causal_core.formula.tree import Formula
 from causal_core.identify.chosen import preference, preferred_answer
 from causal_core.identify.solver import solving
+from causal_core.identify.stages import require_stage
 from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.remarks import remarks
 from causal_core.remarks.remark import Remark, Subject
@@ -28,6 +30,8 @@ from causal_core.study import Study
 
 __all__ = ["Context", "SealedAnswer", "Selection", "View", "ViewState"]
 
+NOT_COVERED = "Not covered"
+"""The method of the answer that stands in where the solver declines."""
 LONGEST_SEARCH_SECONDS = 240.0
 LONGER = 4
 """Each request to search longer multiplies the time by this."""
@@ -92,6 +96,14 @@ class Context:
     def highlights(self) -> Highlights:
         return _remembered_highlights(self.study, self.document.conditioned, self.dataset)
 
+    @property
+    def lit(self) -> Highlights | None:
+        """The highlights, or None where they decline the study."""
+        try:
+            return self.highlights
+        except NotCoveredError:
+            return None
+
     @_Unlocked
     def fingerprint(self) -> str:
         """Tells this study from others, so that view state about one isn't applied to the next."""
@@ -115,6 +127,10 @@ class Context:
     @_Unlocked
     def progress(self) -> Result[tuple[str | Answer, ...]]:
         """What the solver has reported so far, or the answer that the user chose. There must be a question."""
+        try:
+            require_stage(self.study)
+        except NotCoveredError as error:
+            return Result((Answer(Verdict.UNDECIDED, NOT_COVERED, str(error)),), "done")
         if self.chosen.value:
             return Result((self.chosen.value,), "done")
         if self.chosen.working and self.document.choice:

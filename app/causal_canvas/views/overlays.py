@@ -88,6 +88,8 @@ def _choice(enabled: tuple[tuple[str, str], ...], described: str) -> h.Node:
 
 
 def legend(context: Context) -> h.Node:
+    if context.lit is None:
+        return []
     sides = causal_sides(context.study.diagram, context.study.query)
     present = {sides.get(link, kind) if kind == "causal" else kind for link, kind in context.highlights.kinds.items()}
     present |= {"direct", "indirect"} if "both" in present else set()

@@ -7,11 +7,11 @@ import htpy as h
 from causal_canvas.attachments import names_files
 from causal_canvas.views import paths, why
 from causal_canvas.views.context import Context, View
+from causal_canvas.views.gate import gated
 from causal_canvas.views.html import act, remembered, toggle
 from causal_canvas.views.lazily import lazily
 from causal_canvas.views.state import OpenTab, Tab
 from causal_canvas.views.teaching import by_hand
-from causal_core.errors import NotCoveredError
 
 _TABS: dict[Tab, str] = {
     "estimate": "Estimate",
@@ -40,18 +40,9 @@ def render(context: Context) -> h.Node:
         _tab_list(current, has_files or current == "estimate"),
         h.div(".stack", {"role": "tabpanel", "id": f"panel-{shown}", "aria-labelledby": f"tab-{current}"})[
             current == "why" and context.study.has_question and may_derive and _ways_to_why(shown),
-            _body(context, shown),
+            gated(_VIEWS[shown], context),
         ],
     ]
-
-
-def _body(context: Context, shown: Tab) -> h.Node:
-    try:
-        if shown == "by_hand":
-            context.study.require_within("missing")
-        return h.fragment[_VIEWS[shown](context)]
-    except NotCoveredError as error:
-        return h.p(".muted")[str(error)]
 
 
 @remembered

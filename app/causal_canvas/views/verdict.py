@@ -10,7 +10,7 @@ from markupsafe import Markup
 from causal_canvas.edits.choice import ForgetChoice
 from causal_canvas.spotlight import Spotlight
 from causal_canvas.views import paths, remarks
-from causal_canvas.views.context import LONGER, LONGEST_SEARCH_SECONDS, Context
+from causal_canvas.views.context import LONGER, LONGEST_SEARCH_SECONDS, NOT_COVERED, Context
 from causal_canvas.views.formula import any_level, typeset
 from causal_canvas.views.glossary import explained
 from causal_canvas.views.html import act, button, spot, working
@@ -157,7 +157,7 @@ def _sentence(context: Context, answer: Answer) -> str:
 def _next_steps(context: Context, answer: Answer) -> h.Node:
     if answer.best.verdict == Verdict.DERIVABLE:
         return None
-    if answer.method == AMBIGUOUS:
+    if answer.method in (AMBIGUOUS, NOT_COVERED):
         return None  # Neither time nor data would help.
     if answer.verdict == Verdict.IMPOSSIBLE:
         first = button("See why", act(OpenTab("why")), kind="link")

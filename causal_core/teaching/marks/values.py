@@ -29,6 +29,7 @@ class ExerciseProblem(Struct, frozen=True):
         lesson = exercise.lesson
         if lesson.task is None:
             raise StudyError("This study is no exercise.")
+        exercise.study.require_familiar()
         claim, labels = lesson.claim or Claim(), exercise.vocabulary.labels_only
         return cls(lesson.task, exercise.study, Costs.of(exercise), claim, lesson.key, labels)
 

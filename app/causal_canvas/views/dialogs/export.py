@@ -9,6 +9,7 @@ import htpy as h
 from causal_canvas.requests.formats import Export, FormatName
 from causal_canvas.views.context import Context, ViewState
 from causal_canvas.views.copying import copy_derivation, copy_formula, download_report, protocol_button
+from causal_canvas.views.gate import gated
 from causal_canvas.views.html import act, bind, button, offline, section, tick
 from causal_core.document import Document
 from causal_core.formats.export import caveat
@@ -46,8 +47,8 @@ def render(context: Context) -> h.Node:
                 h.div(".row")[protocol_button(), download_report()],
             ),
         ],
-        section("Figure", _figure(context)),
-        section("Answer", _answer(context)),
+        section("Figure", gated(_figure, context)),
+        section("Answer", gated(_answer, context)),
         section("Diagram for other tools", [_text_row(document, to, *words) for to, words in _TEXTS.items()]),
         section("Script", [_text_row(document, to, *words) for to, words in _SCRIPTS.items()]),
     ]

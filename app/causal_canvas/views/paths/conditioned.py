@@ -41,7 +41,7 @@ def _rest_of_the_answer(context: Context, names: Names) -> h.Node:
 def conditioned_line(context: Context, *, under_the_answer: bool = False) -> h.Node:
     """Kept apart from the verdict, so that a green verdict is never read as approval of the conditioned set."""
     document = context.document
-    if document.query.extensions or not (document.query.do or document.conditioned):
+    if document.query.extensions or not context.study.is_familiar or not (document.query.do or document.conditioned):
         return None
     result = judgement(context)
     if (found := result.value) is None:

@@ -131,7 +131,7 @@ def _menu(document: Document) -> h.Node:
 
     closing = button("Cancel", act(Marking()), {"data-keys": "Escape"}, kind="link")
     menu = h.div(".stack.designs.effects-menu", {"role": "group", "aria-label": "Kind of effect"})
-    return bool(query.compared and query.outcomes) and menu[[entry(effect) for effect in NAMES], closing]
+    return bool(query.compared and query.outcomes) and menu[[entry(effect) for effect in _MEANINGS], closing]
 
 
 def _slot(names: Names, part: Part, open_part: str | None) -> h.Node:

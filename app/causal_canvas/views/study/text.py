@@ -14,7 +14,7 @@ from causal_canvas.views.html import act, bind, button
 from causal_canvas.views.icons import icon_button
 from causal_canvas.views.state import DocumentChange, Following, TextPane, digest
 from causal_core.document import Document
-from causal_core.errors import StudyError
+from causal_core.errors import NotCoveredError, StudyError
 from causal_core.formats.lines import to_lines
 from causal_core.formats.readers.detect import is_foreign
 from causal_core.formats.reading import TextError
@@ -47,8 +47,11 @@ class TypedText(Following, Draft, frozen=True):
 
     def following(self, change: DocumentChange) -> Self:
         """Edits that are made elsewhere enter the text, or finishing a line would undo them."""
-        if self.text is None or change.typed or (lines := to_lines(change.after)) == to_lines(change.before):
-            return self
+        try:
+            if self.text is None or change.typed or (lines := to_lines(change.after)) == to_lines(change.before):
+                return self
+        except NotCoveredError:
+            return type(self)()
         standing = _standing(change.before, self)
         mergeable = standing != "replaced" and not is_foreign(self.text)
         text = merged(self.text, change.before, change.after, change.renames) if mergeable else None

@@ -50,6 +50,7 @@ Moving: TypeAlias = Callable[[tuple[StudentMove, ...]], Attributes]
 
 
 def render(context: Context) -> h.Node:
+    context.study.require_within("missing")
     if not context.study.has_question:
         return h.p(".muted")["Choose a question first, and then derive its formula here."]
     state = _state(context)

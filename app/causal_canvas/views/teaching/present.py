@@ -67,6 +67,8 @@ def _is_tall(document: Document) -> bool:
 def _slides(context: Context) -> list[View]:
     query = context.study.query
     slides: list[View] = [_datasets]
+    if not context.study.is_familiar:
+        return slides
     if context.study.has_question:
         slides += [_paths, _sets, _verdict] if query.do and not query.extensions else [_paths, _verdict]
     if answer := context.answer:
