@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import htpy as h
+from markupsafe import Markup
 
 from causal_canvas.analyses import Analyses
 from causal_canvas.attachments import Attached
@@ -50,7 +51,7 @@ def render(
         page = _listing()
     else:
         page = _presenting(context) if context.state(Presenting).on else _editing(context)
-    drawn = {name: [gated(view, context) for view in views] for name, views in page.regions.items()}
+    drawn = {name: _html(page.regions.get(name, []), context) for name in REGIONS}
     derived = _derived_scene(context) if page.mode == "edit" else None
     return {
         "scene": derived or scene(document, context.lit if page.shows_paths else None),
@@ -60,7 +61,7 @@ def render(
             "locked": page.mode == "set" or derived is not None or task not in (None, "draw"),
             "announcement": verdict.announcement(context) if page.mode == "edit" else "",
         },
-        **{name: html_in_order(str(h.fragment[drawn.get(name)])) for name in REGIONS},
+        **drawn,
     }
 
 
@@ -72,6 +73,11 @@ def early_scene(document: Document, view_state: Mapping[str, Any], analyses: Ana
         if task_of(document) or document.problem_set or context.state(Presenting).on
         else _derived_scene(context) or scene(document, context.lit)
     )
+
+
+def _html(views: list[View], context: Context) -> str:
+    """Each is written by itself, since one more level of nesting would slow every tag under it."""
+    return html_in_order(Markup("".join(str(h.fragment[gated(view, context)]) for view in views)))
 
 
 def _derived_scene(context: Context) -> Scene | None:
