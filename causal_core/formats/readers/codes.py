@@ -18,20 +18,21 @@ from causal_core.formats.readers.tetrad import TETRAD, read_tetrad
 COMMENT = r"#[^\n]*+|//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
 WRAPPER = r"(?:strict\s++)?(?P<kind>digraph|graph|p?dag|mag|pag)\b\s*+(?P<name>[\w.]++|[\"'][^\"'\n]*+[\"'])?\s*+\{"
 WRAPPED = re.compile(rf"(?>\s++|{COMMENT})*+{WRAPPER}", re.I)
-_FUSION = re.compile(r"^[^\S\n]*+<(NODES|EDGES)>", re.I | re.M)
+_FUSION = re.compile(r"\n[^\S\n]*+<(NODES|EDGES)>", re.I)
 
 
 def code_reader(text: str) -> Callable[[str, DraftDiagram], None] | None:
     if WRAPPED.match(text):
         return read_model_code
+    lines = f"\n{text}"  # A search for a line break is far quicker than one for the start of a line.
     announced = (
-        (MERMAID.match, read_mermaid),
-        (GML.match, read_gml),
-        (MODEL_STRING.match, read_model_string),
-        (TETRAD.search, read_tetrad),
-        (_FUSION.search, read_fusion),
+        (MERMAID.match, text, read_mermaid),
+        (GML.match, text, read_gml),
+        (MODEL_STRING.match, text, read_model_string),
+        (TETRAD.search, lines, read_tetrad),
+        (_FUSION.search, lines, read_fusion),
     )
-    return next((reader for matches, reader in announced if matches(text)), None)
+    return next((reader for matches, within, reader in announced if matches(within)), None)
 
 
 def read_model_code(text: str, draft: DraftDiagram) -> None:

@@ -6,7 +6,8 @@ import re
 
 from causal_core.formats.reading import refusal
 
-ARROW = re.compile(r"<-++>?|->|--++>?|[–—=]>|[→←↔⟶⟵⟷⇒➔➜]")
+# A search skips ahead several times as fast if every choice starts with a plain character.
+ARROW = re.compile(r"<-++>?|->|--++>?|–>|—>|=>|→|←|↔|⟶|⟵|⟷|⇒|➔|➜")
 _NUMBERED_HEADING = re.compile(r"(?:^|;)\s*+(?:title|dataset)\s*+:[^;]*+\Z", re.I)
 _LOOK_BACK = 300
 

@@ -38,7 +38,7 @@ _MEANINGFUL = re.compile(rf"{ARROW.pattern}|{_FIELD.pattern}|\w *+\[\w[^\[\]\n]*
 _BLANK_STUDY = re.compile(
     r"^ *+variables:(?= *+(?:$|[\w .:=]*+[{(\[<]|graph |flowchart))|\Atitle:[^;\n]*+", re.I | re.M
 )
-_MERMAID_NODE = re.compile(r"\w\[[^\[\]\n=]*+\]\s*+-->|-->\s*+\w++\[|-->\|")
+_MERMAID_NODE = re.compile(r"\[(?<=\w\[)[^\[\]\n=]*+\]\s*+-->|-->\s*+\w++\[|-->\|")
 _LEADING_COMMENTS = re.compile(rf"\A(?>\s++|{COMMENT})*+(?=\{{\s*+\"\w++\"\s*+:)")
 _SYMBOL = re.compile(r"\w[\d_]*")
 _DIAGRAM_LANGUAGES = {"dot", "graphviz", "gv", "mermaid", "dagitty", "dag", "gml"}
@@ -145,7 +145,7 @@ def _in_code(text: str, suffix: str, line: int = 1) -> Iterator[FoundDiagram]:
             yield from _in_script(text)
             return
     _require_few(ARROW, bare)
-    if reader in (None, read_model_code) and (blocks := _blocks(text)):
+    if reader in (None, read_model_code) and "{" in text and (blocks := _blocks(text)):
         yield from blocks
     else:
         yield _found("", line, partial(reader, text) if reader else _unannounced(text, bare, has_fields))

@@ -32,6 +32,10 @@ def refusal_at(token: Token, cause: str) -> StudyError:
     return refusal(token.line, cause, token.column)
 
 
+def _is_node(name: Token, following: Token, keywords: frozenset[str]) -> bool:
+    return not (following.value in ("=", "{") or name.lower() in keywords)
+
+
 class Lists(Transformer[Token, Any]):
     """Builds each rule as a plain list of its parts."""
 
@@ -61,6 +65,7 @@ class Grammar:
         names: set[str] = set()
         opened: list[Token] = []
         counts = dict.fromkeys(_COUNTED, 0)
+        keywords, most_names = self.keywords, MAX_NODES if self.keywords else _MAX_WORDS
         before: Token | None = None
         last: Token | None = None
         try:
@@ -73,9 +78,9 @@ class Grammar:
                     opened = [*opened, token] if _DEPTH[token.value] > 0 else opened[:-1]
                     if len(opened) > MAX_NESTING:
                         raise refusal_at(token, TOO_DEEP)
-                if last and last.type == "NAME" and self._is_node(last, token):
+                if last is not None and last.type == "NAME" and (not keywords or _is_node(last, token, keywords)):
                     names.add(last.value.strip('"'))
-                    if len(names) > (MAX_NODES if self.keywords else _MAX_WORDS):
+                    if len(names) > most_names:
                         raise refusal(last.line, TOO_MANY_NODES)
                 before, last = last, token
             return parser.feed_token(Token("$END", ""))
@@ -85,9 +90,6 @@ class Grammar:
             raise refusal(error.line, cause, error.column) from None
         except UnexpectedToken as error:
             raise self._unexpected(error.token, before if error.token is last else last, opened) from None
-
-    def _is_node(self, name: Token, following: Token) -> bool:
-        return not self.keywords or not (following.value in ("=", "{") or name.lower() in self.keywords)
 
     def _unexpected(self, token: Token, previous: Token | None, opened: list[Token]) -> StudyError:
         if previous and previous.type == "LINK":

@@ -181,10 +181,10 @@ class _Reader:
             raise refusal_at(unclear[0][1], "A comma between two arrows is unclear. Start a new line instead.")
         groups = [[name for token in group for name in self._nodes(token)] for group in chain.groups]
         for left, token, right in zip(groups, chain.links, groups[1:], strict=False):
-            if token not in _SIGNS:
+            if (sign := _SIGNS.get(token.value)) is None:
                 raise refusal_at(token, CIRCLED if {"o", "@"} & set(token) else UNDIRECTED)
             for one, other in product(left, right):
-                self.draft.link(one, _SIGNS[token], other, token.line)
+                self.draft.link(one, sign, other, token.line)
 
     def _nodes(self, token: Token) -> list[str]:
         if (groups := self.draft.extras.groups) and groups.get(_text(token)):

@@ -83,15 +83,16 @@ def _terms(items: list[Item], sign: str, draft: DraftDiagram) -> list[tuple[str,
     """The variables on one side of a formula. A second tilde makes arcs of all that follows in its brackets."""
     terms, wants_term = [], True
     for item, curvature in _with_curvatures(items):
-        if item == "~":
+        text = item.value if isinstance(item, Token) else ""  # Comparing a token itself is slow.
+        if text == "~":
             sign, wants_term = "<->", True
-        elif not wants_term and item in ("+", "*", ":"):
+        elif not wants_term and text in ("+", "*", ":"):
             wants_term = True
         elif wants_term and isinstance(item, Brackets) and item.opening == "(" and item.items:
             terms += _terms(item.items, sign, draft)
             wants_term = False
-        elif wants_term and isinstance(item, Token) and (is_a(item, "WORD", "STRING") or item == "1"):
-            terms += [] if item == "1" else [(draft.node(text_of(item), item.line), sign, curvature)]
+        elif wants_term and isinstance(item, Token) and (is_a(item, "WORD", "STRING") or text == "1"):
+            terms += [] if text == "1" else [(draft.node(text_of(item), item.line), sign, curvature)]
             wants_term = False
         else:
             token = first_token(item)
@@ -105,7 +106,7 @@ def _with_curvatures(items: list[Item]) -> list[tuple[Item, float]]:
     """`curved(M, 0.5)` is M with a curvature of 0.5. Any other item has none."""
     plain: list[tuple[Item, float]] = []
     for item in items:
-        before = [each for each, _ in plain[-2:]]
+        before = [each for each, _ in plain[-2:]] if isinstance(item, Brackets) else []
         if before[-1:] == ["curved"] and (call := as_call([before[-1], item])) and (given := arguments(call[1])):
             del plain[-3 if before[0] == "::" else -1 :]
             term = next((value for name, value in given if name in (None, "var")), [item])

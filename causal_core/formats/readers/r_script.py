@@ -69,7 +69,7 @@ class _Script:
 
     def _value(self, items: list[Item]) -> RValue:
         start = first_token(items[0])
-        if start in ("function", "\\", *_BRANCHES) and len(items) > 1:
+        if start.value in ("function", "\\", *_BRANCHES) and len(items) > 1:
             self._branch(items)
             return RValue(start)
         signs = {
@@ -78,10 +78,10 @@ class _Script:
         if len(signs) > MAX_NESTING:
             raise refusal_at(start, f"This chain of assignments is too long; the limit is {MAX_NESTING}.")
         signs.pop(len(items) - 1, None)
-        if at := next((at for at, sign in signs.items() if at and sign in _ASSIGNMENTS[:4]), 0):
+        if signs and (at := next((at for at, sign in signs.items() if at and sign in _ASSIGNMENTS[:4]), 0)):
             right = [*items[:at], Token("SIGN", "|>"), *items[at + 1 :]] if items[at] == "%<>%" else items[at + 1 :]
             return self._assign(items[:at], self._value(right))
-        if at := max((at for at, sign in signs.items() if sign in _ASSIGNMENTS[4:]), default=0):
+        if signs and (at := max((at for at, sign in signs.items() if sign in _ASSIGNMENTS[4:]), default=0)):
             return self._assign(items[at + 1 :], self._value(items[:at]))
         if "~" in items:
             return Formula(start, items)

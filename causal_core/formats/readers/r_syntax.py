@@ -94,7 +94,7 @@ def _ends(statement: list[Item], following: Item) -> bool:
 def split(items: list[Item], *signs: str) -> list[list[Item]]:
     parts: list[list[Item]] = [[]]
     for item in items:
-        if item in signs:
+        if isinstance(item, Token) and item.value in signs:
             parts.append([])
         else:
             parts[-1].append(item)

@@ -7,7 +7,7 @@ import re
 from causal_core.formats.readers.draft import CIRCLED, UNDIRECTED, DraftDiagram
 from causal_core.formats.readers.grammar import Grammar, Lists, refusal_at
 
-TETRAD = re.compile(r"^[^\S\n]*+Graph Nodes:", re.M | re.I)
+TETRAD = re.compile(r"\n[^\S\n]*+Graph Nodes:", re.I)
 
 _RULES = r"""
 start: _NODES nodes edges
