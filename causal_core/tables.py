@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from math import prod
 from typing import NamedTuple, TypeAlias
@@ -38,12 +39,16 @@ class Table(NamedTuple):
 
     def along(self, names: Sequence[str]) -> Array:
         """The values with one axis for each of `names`. An axis that the table lacks has length 1."""
+        if self.names == names:
+            return self.values
         axes = {name: axis for axis, name in enumerate(self.names)}
         ordered = self.values.transpose([axes[name] for name in names if name in axes])
         return ordered.reshape([self.values.shape[axes[name]] if name in axes else 1 for name in names])
 
     def at(self, levels: Mapping[str, int]) -> Table:
         """The part of the table in which some variables have the given levels."""
+        if levels.keys().isdisjoint(self.names):
+            return self
         index = tuple(levels.get(name, slice(None)) for name in self.names)
         return Table(tuple(name for name in self.names if name not in levels), np.asarray(self.values[index]))
 
@@ -111,13 +116,20 @@ def _sizes(tables: Iterable[Table]) -> dict[str, int]:
     return {name: size for table in tables for name, size in zip(table.names, table.values.shape, strict=True)}
 
 
-def _elimination_order(tables: Sequence[Table], summed: Iterable[str]) -> list[str]:
-    """Least fill-in first. A diagram that is too wide is refused here, before any arithmetic."""
-    sizes = _sizes(tables)
+def _elimination_order(tables: Sequence[Table], summed: Iterable[str]) -> Names:
+    """A diagram that is too wide is refused here, before any arithmetic."""
+    summed = tuple(summed)
+    return summed and _least_fill_in(tuple([(table.names, table.values.shape) for table in tables]), summed)
+
+
+@lru_cache(maxsize=256)
+def _least_fill_in(shapes: tuple[tuple[Names, tuple[int, ...]], ...], summed: Names) -> Names:
+    """It is remembered, since fitting and tuning a model change the tables' numbers but not their shapes."""
+    sizes = {name: size for names, shape in shapes for name, size in zip(names, shape, strict=True)}
     met: dict[str, set[str]] = {name: set() for name in sizes}
-    for table in tables:
-        for name in table.names:
-            met[name].update(table.names)
+    for names, _ in shapes:
+        for name in names:
+            met[name].update(names)
 
     def cost(name: str) -> tuple[bool, int, int]:
         cells = prod(sizes[other] for other in met[name])
@@ -140,4 +152,4 @@ def _elimination_order(tables: Sequence[Table], summed: Iterable[str]) -> list[s
         for other in joined & costs.keys():
             costs[other] = cost(other)
             heappush(queue, (costs[other], other))
-    return order
+    return tuple(order)

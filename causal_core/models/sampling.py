@@ -62,10 +62,11 @@ class Samples:
         with np.errstate(divide="ignore", invalid="ignore"):
             values = estimator.value(self._study.query, self._shares)
         values = np.broadcast_to(values, self._repeats)
+        if (usable := np.isfinite(values)).all():
+            return Spread(values[usable], 0, (), 0)
         fixed = frozenset(self._study.diagram.order).difference(self._study.query.compared or self._study.query.do)
         empty = {stratum for _, formula in estimator.parts for stratum in self._empty(formula, fixed)}
         worst = sorted(empty, key=lambda stratum: (-stratum.repeats, stratum))[:_STRATA_LISTED]
-        usable = np.isfinite(values)
         return Spread(values[usable], int((~usable).sum()), tuple(worst), len(empty))
 
     def _draw(self, index: int) -> Table:
