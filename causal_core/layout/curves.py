@@ -26,13 +26,13 @@ def curve_between(tail: Box, head: Box, bend: Bend) -> Curve:
 
 
 def waypoints(tail: Box, head: Box, bend: Bend) -> list[Point]:
-    """The two centres, with the points of the bend between them."""
+    """The two centres, with the points of the bend between them. All are floats, since mixing in integers is slow."""
     dx, dy = head.x - tail.x, head.y - tail.y
     length = math.hypot(dx, dy) or 1
     inner = [
         (tail.x + share * dx + left * dy / length, tail.y + share * dy - left * dx / length) for share, left in bend
     ]
-    return [(tail.x, tail.y), *inner, (head.x, head.y)]
+    return [(float(tail.x), float(tail.y)), *inner, (float(head.x), float(head.y))]
 
 
 def bend_through(tail: Box, head: Box, points: Iterable[Point]) -> Bend:
@@ -74,8 +74,8 @@ def spline(points: Sequence[Point]) -> Curve:
 
 def point_at(segment: Segment, t: float) -> Point:
     (x0, y0), (x1, y1), (x2, y2), (x3, y3) = segment
-    s = 1 - t
-    a, b, c, d = s * s * s, 3 * s * s * t, 3 * s * t * t, t * t * t
+    s = 1.0 - t
+    a, b, c, d = s * s * s, 3.0 * s * s * t, 3.0 * s * t * t, t * t * t
     return a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3
 
 

@@ -13,9 +13,9 @@ from causal_core.layout.boxes import Box
 from causal_core.layout.curves import Bend, point_at, spline, waypoints
 
 _CLEARANCE = 6
-_LEAST_CELL = 160
+_LEAST_CELL = 100.0
 _MOST_CELLS_ACROSS = 100
-_CHORDS = (0.2, 0.4, 0.6, 0.8, 1)
+_CHORDS = (0.2, 0.4, 0.6, 0.8, 1.0)
 
 _Obstacle: TypeAlias = tuple[str, float, float, float, float]
 """A node's name, and the left, right, top and bottom of the room that links must leave it."""
