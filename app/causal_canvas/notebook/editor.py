@@ -7,7 +7,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 import panel as pn
 import param
@@ -20,7 +20,7 @@ from causal_canvas.examples import first_study
 from causal_canvas.notebook.tab import EmbeddedTab
 from causal_canvas.server import DEFAULT_PORT, LOOPBACK
 from causal_canvas.server.component import EditorComponent
-from causal_canvas.static_files import fonts
+from causal_canvas.static_files import fonts, import_map
 from causal_canvas.workers.host import SharedHost
 from causal_core.answer import Answer, Verdict
 from causal_core.api.arguments import Subject, any_document
@@ -56,6 +56,7 @@ class EmbeddedEditor(EditorComponent):
         constant=True, doc="The `Answer` to the document's question. None while it is sought, or if none is asked."
     )
 
+    _importmap: ClassVar[dict[Literal["imports", "scopes"], dict[str, str]]] = {"imports": import_map()}
     # Without the mark, JupyterLab would take the editor's keys for its own, and add or delete cells.
     _esm = """
     import { render as renderEditor } from "static/editor.js";

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 import param
 from panel.custom import JSComponent
 
-from causal_canvas.static_files import import_map, styles
+from causal_canvas.static_files import styles
+
+RENDER = "renderCausalCanvas"
 
 
 class EditorComponent(JSComponent):
@@ -18,8 +20,10 @@ class EditorComponent(JSComponent):
     share_url = param.String(default="", doc="Where links lead, when others can't use the page's own address.")
     site_url = param.String(default="", doc="A static site, where all links then lead.")
 
-    _esm = 'export { render } from "static/editor.js";'
-    _importmap: ClassVar[dict[Literal["imports", "scopes"], dict[str, str]]] = {"imports": import_map()}
+    entry_module: ClassVar[str] = "static/editor.js"
+    """A page of our own has the browser load it, while Panel's scripts load. Panel's loader would take far longer."""
+
+    _esm = f"export const render = globalThis.{RENDER};"
     _stylesheets: ClassVar[list[str]] = styles()
     # Panel would otherwise draw the editor afresh whenever one of its own properties changes.
     _render_policy = "manual"
@@ -31,4 +35,4 @@ class SiteEditor(EditorComponent):
     python = param.Dict(default={}, doc="The files that `static/site/python.worker.js` loads.")
     recording = param.String(default="", doc="JSON of what Python says on a first visit, to show before it starts.")
 
-    _esm = 'export { render } from "static/site/site.js";'
+    entry_module = "static/site/site.js"

@@ -19,7 +19,7 @@ from markupsafe import Markup
 from panel.io.resources import DIST_DIR
 
 from causal_canvas.server.assets import Asset, Assets
-from causal_canvas.server.component import EditorComponent
+from causal_canvas.server.component import RENDER, EditorComponent
 from causal_canvas.static_files import STATIC, fonts, import_map, styles
 
 SOCKET_PATH = "socket"
@@ -68,6 +68,7 @@ def editor_page(assets: Assets, component: type[EditorComponent], head: h.Node, 
     script, place = components(model)
     scripts: h.Node = [
         h.script[Markup(_TO_EMBED)],
+        _modules(f'import {{ render }} from "{component.entry_module}"; globalThis.{RENDER} = render;'),
         h.script(type="esms-options")[Markup('{"shimMode": true}')],
         [h.script(src=assets.add_file(file), defer=True) for file in _panel_scripts()],
     ]
@@ -78,11 +79,14 @@ def embed_page(assets: Assets, head: h.Node, **options: Any) -> str:
     """It does without Panel's megabytes of script, so that a course page can hold many."""
     options |= {"font_urls": _font_urls(assets)}
     start = f'import {{ mountEmbed }} from "static/embed/embed.js"; mountEmbed(document.body, {_in_script(options)});'
-    scripts = [
+    return _page([head, h.style[Markup("".join(styles()))], _modules(start)], None)
+
+
+def _modules(start: str) -> h.Node:
+    return [
         h.script(type="importmap")[Markup(_in_script({"imports": import_map()}))],
         h.script(type="module")[Markup(start)],
     ]
-    return _page([head, h.style[Markup("".join(styles()))], scripts], None)
 
 
 def _page(head: h.Node, body: h.Node) -> str:
