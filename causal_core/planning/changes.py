@@ -113,7 +113,7 @@ def changes_between(before: Sequence[Dataset], after: Sequence[Dataset]) -> tupl
     for place, dataset in enumerate(after):
         had = before[origin[place]].measured if place in origin else ()
         if dataset.enabled and (added := tuple(name for name in dataset.measured if name not in had)):
-            changes.append(Change(structs.replace(design_of(dataset), measured=added), origin.get(place)))
+            changes.append(Change(design_of(dataset, added), origin.get(place)))
     return tuple(changes)
 
 

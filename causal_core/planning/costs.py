@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import fsum
 
-from msgspec import structs
-
 from causal_core.annotations import Limit, NodeDetail
 from causal_core.data import Dataset
+from causal_core.diagram import Names
 from causal_core.document import Document
 
 LIMIT_WORDS: Mapping[Limit, str] = {
@@ -82,7 +81,7 @@ def amount(cost: float) -> str:
     return f"{cost:,.12g}"
 
 
-def design_of(dataset: Dataset) -> Dataset:
+def design_of(dataset: Dataset, measuring: Names = ()) -> Dataset:
     """How a dataset was collected, whatever it measured."""
-    plain = Dataset((), dataset.do, dataset.given, dataset.selected, dataset.population)
-    return structs.replace(plain, **{role: tuple(sorted(getattr(plain, role))) for role in ("do", "given", "selected")})
+    do, given, selected = (tuple(sorted(names)) for names in (dataset.do, dataset.given, dataset.selected))
+    return Dataset(measuring, do, given, selected, dataset.population)

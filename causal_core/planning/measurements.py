@@ -43,10 +43,11 @@ class Measurements:
         """Each offered change that the items touch, cut down to them."""
         while items:
             owner = self._owners[next(members(items))]
-            measured = tuple(self._names[item] for item in members(items & self._offers[owner]))
-            missing = {name: indicator for name, indicator in owner.dataset.missing.items() if name in measured}
+            own, missing = self._offers[owner], owner.dataset.missing
+            measured = tuple([self._names[item] for item in members(items & own)])
+            missing = missing and {name: indicator for name, indicator in missing.items() if name in measured}
             yield Change(structs.replace(owner.dataset, measured=measured, missing=missing), owner.extends)
-            items &= ~self._offers[owner]
+            items &= ~own
 
 
 def relevant_nodes(study: Study) -> Names:

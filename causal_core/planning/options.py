@@ -56,7 +56,8 @@ class Options:
         self._study, self._costs = study, costs
         self._variables = relevant_variables(study)
         selections = [(), study.query.selected, *(data.selected for data in study.datasets.values() if data.missing)]
-        limits = {limit for name in self._variables for limit in costs[name].limits}
+        self._limited = [name for name in self._variables if costs[name].limits]
+        limits = {limit for name in self._limited for limit in costs[name].limits}
         if costs.finished or limits & {"only_selected", "not_addable"}:
             # Such limits may leave only a fresh study that recruits as an existing one did.
             selections += [dataset.selected for dataset in study.datasets.values()]
@@ -76,7 +77,7 @@ class Options:
     def barred_trials(self) -> list[Change]:
         """Trials with gaps that the limits don't let anyone run again. Those who left can still be followed up."""
         return [
-            Change(structs.replace(design_of(data), measured=self._remeasurable(data)))
+            Change(design_of(data, self._remeasurable(data)))
             for index, data in self._study.datasets.items()
             if data.missing
             and index not in self._costs.finished
@@ -88,7 +89,8 @@ class Options:
 
     def randomising(self, sample: Dataset, names: Iterable[str]) -> Change:
         """An experiment on a sample like that of `sample`, which sets those of `names` that it may."""
-        allowed = tuple(name for name in names if not self._costs.bar_to_randomising(name, sample))
+        barred = [name for name in self._limited if self._costs.bar_to_randomising(name, sample)]
+        allowed = tuple([name for name in names if name not in barred])
         return self._measuring(structs.replace(sample, measured=(), do=allowed))
 
     def experiments(self, kind: Kind, among: Names | None = None) -> Iterator[tuple[float, Change]]:
@@ -132,13 +134,9 @@ class Options:
                 yield sample, self.randomising(sample, (n for n in self._variables if n not in barred)).dataset.do
 
     def _measuring(self, dataset: Dataset, index: int | None = None) -> Change:
-        covered = set(dataset.covered)
-        measured = tuple(
-            name
-            for name in self._variables
-            if name not in covered and not self._costs.bar_to_measuring(name, dataset, in_hand=index is not None)
-        )
-        return Change(structs.replace(design_of(dataset), measured=measured), index)
+        in_hand, bar = index is not None, self._costs.bar_to_measuring
+        left_out = {*dataset.covered, *(name for name in self._limited if bar(name, dataset, in_hand=in_hand))}
+        return Change(design_of(dataset, tuple([name for name in self._variables if name not in left_out])), index)
 
 
 def subsets_by_cost(priced: Iterator[tuple[float, _Thing]]) -> Iterator[tuple[float, tuple[_Thing, ...]]]:
