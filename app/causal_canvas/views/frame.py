@@ -77,7 +77,8 @@ def early_scene(document: Document, view_state: Mapping[str, Any], analyses: Ana
 
 def _html(views: list[View], context: Context) -> str:
     """Each is written by itself, since one more level of nesting would slow every tag under it."""
-    return html_in_order(Markup("".join(str(h.fragment[gated(view, context)]) for view in views)))
+    nodes = (gated(view, context) for view in views)
+    return html_in_order(Markup("".join(n if isinstance(n, Markup) else str(h.fragment[n]) for n in nodes if n)))
 
 
 def _derived_scene(context: Context) -> Scene | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 import htpy as h
 
@@ -87,5 +88,10 @@ def explained(sentence: str) -> h.Node:
 
 def term(key: str, text: h.Node = None) -> h.Element:
     """The term (or `text` in its place), which shows its explanation when pointed at, focused or tapped."""
+    return _explaining(key)[text or key]
+
+
+@cache
+def _explaining(key: str) -> h.Element:
     explanation = EXPLANATIONS[key]
-    return h.span(".term", {"data-tip": explanation, "aria-description": explanation}, tabindex=0)[text or key]
+    return h.span(".term", {"data-tip": explanation, "aria-description": explanation}, tabindex=0)

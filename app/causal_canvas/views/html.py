@@ -30,6 +30,9 @@ Attributes: TypeAlias = Mapping[str, str | int | bool | None]
 
 _Arguments = ParamSpec("_Arguments")
 
+# Writing a tag's attributes is the dear part of it, so the commonest tags are made once.
+_SECTION, _WORKING = h.section(".section"), h.p(".working")
+
 
 def remembered(part: Callable[_Arguments, h.Node]) -> Callable[_Arguments, Markup]:
     """Keeps the HTML of a part whose arguments are hashable. Most of a page is the same from one edit to the next."""
@@ -99,7 +102,7 @@ def button(label: h.Node, *attributes: Attributes, kind: str = "") -> h.Element:
 
 
 def section(title: h.Node, *children: h.Node) -> h.Element:
-    return h.section(".section")[h.h2[title], children]
+    return _SECTION[h.h2[title], children]
 
 
 def chips(names: Iterable[str]) -> h.Element:
@@ -119,7 +122,7 @@ def variable_chips(names: Iterable[str], vocabulary: Vocabulary) -> h.Element:
 
 
 def working(text: str = "Working…") -> h.Element:
-    return h.p(".working")[text]
+    return _WORKING[text]
 
 
 def dataset_colour(index: int) -> Attributes:

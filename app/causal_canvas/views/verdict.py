@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import accumulate
 
 import htpy as h
@@ -137,8 +138,13 @@ def settled(context: Context) -> Answer | None:
 
 
 def _frame(state: str, tone: str, body: h.Node) -> h.Element:
+    return _empty_frame(state, tone)[body]
+
+
+@cache
+def _empty_frame(state: str, tone: str) -> h.Element:
     # `static/shell/status.js` restores `data-verdict` from `data-answer` after a wait for the server.
-    return h.div({"class": f"card verdict stack {tone}", "data-verdict": state, "data-answer": state})[body]
+    return h.div({"class": f"card verdict stack {tone}", "data-verdict": state, "data-answer": state})
 
 
 def _sentence(context: Context, answer: Answer) -> str:

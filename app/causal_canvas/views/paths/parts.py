@@ -98,6 +98,11 @@ def list_footer(
     elif not end.complete and count >= MOST:
         more = h.span(".muted")[f"The list is cut at {MOST} {things}. There are more."]
     elif not end.complete:
-        more = button(f"Show more {things}", act(showing(capped(count * 5))), kind="link")
-    fewer = count > few and button("Show fewer", act(showing(few)), kind="link")
+        more = _link_to(f"Show more {things}", showing(capped(count * 5)))
+    fewer = count > few and _link_to("Show fewer", showing(few))
     return h.div(".row.spread")[more, fewer] if more or fewer else None
+
+
+@remembered
+def _link_to(label: str, state: ViewState) -> h.Node:
+    return button(label, act(state), kind="link")

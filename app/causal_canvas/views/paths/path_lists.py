@@ -33,6 +33,7 @@ _TITLES: dict[Group, h.Node] = {
     "causal": term("causal path", "Causal paths"),
 }
 _HARMFUL: tuple[Group, ...] = ("hidden", "biasing", "generalising")
+_ARROW, _CAUSE = h.span(".path-arrow"), h.bdi(".cause")
 _NO_EFFECT = section("Causal paths", h.p(".muted")["No chain of arrows leads from the treatment to the outcome."])
 
 
@@ -98,7 +99,7 @@ def path_card(found: ExplainedPath, vocabulary: Vocabulary) -> h.Element:
     path, reason, label = found.path, vocabulary.worded(found.wording), vocabulary.label
     lit = Spotlight(tuple(dict.fromkeys((*path.nodes, *found.causes))), path.links, caption=reason)
     steps = [
-        [h.span(".path-arrow")[direction], h.bdi(class_="cause" if node in found.causes else None)[label(node)]]
+        [_ARROW[direction], (_CAUSE if node in found.causes else h.bdi)[label(node)]]
         for direction, node in zip(path.directions, path.nodes[1:], strict=True)
     ]
     tone = (found.kind or "connected") if found.is_open else "hidden" if found.kind == "causal" else "blocked"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from typing import Literal
 
 import htpy as h
@@ -44,22 +44,20 @@ _NOTATION = {
     "among_treated": "Y(X) is the outcome if the treatment is set to X, and X* is the level that was in fact taken.",
     "mediators": "Y(X, M(X*)) is the outcome if the treatment is set to X, but each mediator is as it would be at X*.",
 }
+_CARD = h.div(".card.question.stack")
 
 
 def render(document: Document, part: Part | Literal["effect"] | None) -> h.Node:
     """`part` is the one that is being chosen."""
-    query = document.query
+    query, asked = document.query, bool(document.query.outcomes)
     return section(
         "Question",
-        h.div(".card.question.stack")[
+        _CARD[
             _sentence(query, part, document.vocabulary),
             _menu(document) if part == "effect" else part and _choose(document, part),
-            bool(query.outcomes)
-            and [
-                _probability(document),
-                _refinements(query, _selecting(document), part, document.vocabulary),
-                _moving_target(document, query),
-            ],
+            asked and _probability(document),
+            asked and _refinements(query, _selecting(document), part, document.vocabulary),
+            asked and _moving_target(document, query),
         ],
     )
 
@@ -67,9 +65,7 @@ def render(document: Document, part: Part | Literal["effect"] | None) -> h.Node:
 def fixed(context: Context) -> h.Node:
     """The question where it can't be edited."""
     document = context.document
-    return context.study.has_question and section(
-        "Question", h.div(".card.question.stack")[in_words(document), _probability(document)]
-    )
+    return context.study.has_question and section("Question", _CARD[in_words(document), _probability(document)])
 
 
 def in_words(document: Document) -> h.Element:
@@ -88,7 +84,12 @@ def in_words(document: Document) -> h.Element:
 def _probability(document: Document) -> h.Node:
     shown, meaning = typeset(Term.of(document.study), document), EXPLANATIONS["do"]
     meaning = next((_NOTATION[kind] for kind in document.query.extensions), meaning)
-    return h.div({"data-tip": meaning, "aria-description": meaning}, tabindex=0)[shown] if document.query.do else shown
+    return _explaining(meaning)[shown] if document.query.do else shown
+
+
+@cache
+def _explaining(meaning: str) -> h.Element:
+    return h.div({"data-tip": meaning, "aria-description": meaning}, tabindex=0)
 
 
 @remembered
