@@ -5,7 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, get_args
 
 from causal_core.answer import Answer
-from causal_core.api.arguments import Subject, any_study, as_budget, as_document, as_study, asked, require_option
+from causal_core.api.arguments import (
+    Subject,
+    any_study,
+    as_budget,
+    as_document,
+    as_study,
+    asked,
+    comes_from,
+    require_option,
+)
 from causal_core.api.found import Found, Prose
 from causal_core.document import Document
 from causal_core.errors import StudyError, require_type
@@ -52,7 +61,7 @@ def answer_to(subject: Subject, answer: Answer | None, budget: Budget | float = 
     if answer is None:
         return solve(subject, budget)
     require_type(answer, Answer, "an answer from solve", "Give later arguments by name.")
-    if answer.origin == any_study(subject):
+    if comes_from(answer, any_study(subject)):
         return answer
     if answer.best.steps:
         fits = bool(check_derivation(subject, answer))

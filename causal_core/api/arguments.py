@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TypeAlias, overload
 
+from msgspec import Struct, structs
+
 from causal_core.data import FAMILIAR, decline
 from causal_core.diagram import Diagram, Names, OneOrMany, as_names, require_known
 from causal_core.document import Document, as_cards
@@ -70,8 +72,26 @@ def asked(subject: Subject, *known: str) -> Study:
 
 def require_origin(result: Traceable, origin: object, refusal: str) -> None:
     """A result that the caller has made or changed has no origin, and is taken on trust."""
-    if result.origin not in (None, origin):
+    if result.origin is not None and not comes_from(result, origin):
         raise StudyError(refusal)
+
+
+def comes_from(result: Traceable, origin: object) -> bool:
+    """Saving or retyping a study can reorder its names and links, and leaves it the same study."""
+    return result.origin == origin or _unordered(result.origin) == _unordered(origin)
+
+
+def _unordered(origin: object) -> object:
+    match origin:
+        case Study(diagram, data, query):
+            nodes = diagram.variables, diagram.latent, diagram.indicators, diagram.differences
+            return [*map(set, nodes)], set(diagram.links), _unordered((*data, query))
+        case tuple():
+            return [*map(_unordered, origin)]
+        case Struct():
+            fields = structs.astuple(origin)
+            return type(origin), [set(field) if isinstance(field, tuple) else _unordered(field) for field in fields]
+    return origin
 
 
 def known_names(subject: Subject, names: OneOrMany) -> Names:

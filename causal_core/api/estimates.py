@@ -66,9 +66,9 @@ def estimate(
     from causal_core.estimation.studies import estimate_study
 
     study, files = asked(subject, *COUNTERFACTUAL), as_files(subject, tables, levels, kinds, counts, weights, limits)
-    document = as_document(subject)
-    found = estimate_study(study, files, document.dataset_names, preference(document), as_budget(budget))
-    return found.with_origin(study)
+    preferred = preference(document := as_document(subject))
+    found = estimate_study(study, files, document.dataset_names, preferred, as_budget(budget))
+    return found.with_origin((study, preferred))
 
 
 def check_diagram(

@@ -8,7 +8,7 @@ from causal_core.answer import Answer
 from causal_core.api.answers import answer_to
 from causal_core.api.arguments import Subject, as_document, as_study, require_origin
 from causal_core.errors import require_type
-from causal_core.origins import Traceable
+from causal_core.identify.chosen import preference
 
 if TYPE_CHECKING:
     from causal_core.estimation.results import Estimate
@@ -31,8 +31,11 @@ def methods_paragraph(subject: Subject, answer: Answer | None = None, estimate: 
 
     document = as_document(subject)
     if estimate is not None:
-        require_type(estimate, Traceable, "a result of estimate")
-        require_origin(estimate, document.study, "This estimate is for another study. Estimate it again.")
+        from causal_core.estimation import results
+
+        require_type(estimate, results.Estimate, "a result of estimate")
+        refusal = "This estimate is for another study, or another chosen set or route. Estimate it again."
+        require_origin(estimate, (document.study, preference(document)), refusal)
     found = methods.methods(remark.Subject(document, answer_to(subject, answer)))
     return estimated.with_estimate(found, estimate, document.dataset_names)
 

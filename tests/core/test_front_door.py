@@ -226,6 +226,45 @@ def test_an_estimate_a_plan_or_a_saving_serves_only_its_own_study(kept):
             use(replace(document, query=document.query.asking_for("treated")), kept(result))
 
 
+def test_a_study_in_another_order_is_the_same_study():
+    one, other = (
+        causal_core.parse(f"{lines}; treatment: X; outcome: Y") for lines in ("Z -> X -> Y; Z -> Y", "X -> Y <- Z -> X")
+    )
+    assert one.study != other.study
+    estimate = causal_core.estimate(one, {0: causal_core.simulated_rows(one, 200)})
+    assert "95%" in causal_core.methods_paragraph(other, estimate=estimate).paragraph
+    assert causal_core.solve(causal_core.carry_out(other, causal_core.savings(one).options[0])).formula
+    turned = replace(BOW, diagram=replace(BOW.diagram, variables=BOW.diagram.variables[::-1]))
+    no = causal_core.solve(BOW, counterexample="always")
+    assert causal_core.derivation(turned, no) == causal_core.derivation(BOW, no)
+
+
+@pytest.mark.parametrize("more", ["X <-> Y", "latent: Z", "Y -> S; selection: S", "population: US; differs in: Z"])
+def test_a_study_with_one_more_thing_is_another_study(more):
+    lines = "Z -> X -> Y; Z -> Y; treatment: X; outcome: Y"
+    saving = causal_core.savings(causal_core.parse(lines)).options[0]
+    with pytest.raises(StudyError, match="for another study"):
+        causal_core.carry_out(causal_core.parse(f"{lines}; {more}"), saving)
+
+
+def test_an_answer_for_two_levels_is_none_for_any_number():
+    study = replace(BOW, data=[Dataset(["X", "Y"]), Dataset("Y", do="X")], query=BOW.query.asking_for("treated")).study
+    binary = causal_core.solve(study.with_binary_treatment, steps=False)
+    assert binary.formula
+    with pytest.raises(StudyError, match="Solve it again"):
+        causal_core.derivation(study, binary)
+
+
+def test_methods_take_only_an_estimate_that_adjusted_for_their_own_set():
+    document = replace(causal_core.parse("Z -> X -> Y; Z -> W -> Y; treatment: X; outcome: Y"), conditioned=("Z",))
+    estimate = causal_core.estimate(document, {0: causal_core.simulated_rows(document, 400)})
+    assert "standardising over Z" in causal_core.methods_paragraph(document, estimate=estimate).paragraph
+    with pytest.raises(StudyError, match="another chosen set"):
+        causal_core.methods_paragraph(replace(document, conditioned=("W",)), estimate=estimate)
+    with pytest.raises(TypeError, match="a result of estimate"):
+        causal_core.methods_paragraph(document, estimate=causal_core.solve(document))
+
+
 def test_a_result_s_origin_is_no_part_of_its_value():
     answer = causal_core.solve(PLAIN)
     bare = msgspec.structs.replace(answer)
