@@ -8,7 +8,7 @@ import pytest
 # A study is a string here, and an edit appends a letter, so one that is lost, repeated or misplaced shows.
 PLAY = """async (scripts) => {
     const [{ Exchange }, { Work, newEntry }] = await Promise.all(
-        ["exchange", "work"].map((name) => importShim(`static/session/${name}.js`)),
+        ["exchange", "work"].map((name) => import(`static/session/${name}.js`)),
     );
     return scripts.map((script) => {
         let saved = JSON.stringify(newEntry("", {})), up = [], down = [], served = null, exchange;

@@ -7,7 +7,7 @@ from tests.support.canvas import BLANK, Canvas, triangle
 from tests.support.shell import press
 
 MORPH = """async ([part, html]) => {
-    const { morph } = await importShim("static/shell/morph.js");
+    const { morph } = await import("static/shell/morph.js");
     morph(part, html);
 }"""
 
