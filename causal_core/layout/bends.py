@@ -27,9 +27,9 @@ _ELBOW_ROOM = math.radians(25)
 def link_curves(document: Document) -> dict[Link, Curve]:
     """Each link's curve from rim to rim, in a document whose nodes are all placed."""
     boxes = node_boxes(document)
+    bends = link_bends(document, boxes).items()
     held, members = {*document.conditioned, *document.query.given}, document.folding.members
     boxes |= {name: box.framed() for name, box in boxes.items() if held.issuperset(members(name))}
-    bends = link_bends(document).items()
     return {link: curve_between(boxes[link.tail], boxes[link.head], bend) for link, bend in bends}
 
 

@@ -88,10 +88,10 @@ def explained(sentence: str) -> h.Node:
 
 def term(key: str, text: h.Node = None) -> h.Element:
     """The term (or `text` in its place), which shows its explanation when pointed at, focused or tapped."""
-    return _explaining(key)[text or key]
+    return explaining("span", EXPLANATIONS[key], "term")[text or key]
 
 
 @cache
-def _explaining(key: str) -> h.Element:
-    explanation = EXPLANATIONS[key]
-    return h.span(".term", {"data-tip": explanation, "aria-description": explanation}, tabindex=0)
+def explaining(tag: str, explanation: str, kind: str | None = None) -> h.Element:
+    """An empty element with a tip, which must be one of our own sentences, since each is kept."""
+    return h.Element(tag)({"class": kind, "data-tip": explanation, "aria-description": explanation}, tabindex=0)

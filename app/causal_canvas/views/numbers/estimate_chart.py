@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil, floor
 from random import Random
-from statistics import quantiles
 from typing import TYPE_CHECKING, Any
 
 from causal_canvas.views.charts import Values, number, table
@@ -44,9 +43,10 @@ class Scatter:
 
     @classmethod
     def of(cls, repeats: Repeats) -> Scatter:
-        found = tuple(repeats.estimates.tolist())
-        middle = tuple(quantiles(found, n=40, method="inclusive")[::38]) if found[1:] else found * 2
-        return cls(found, middle, repeats.declined, repeats.reason)
+        import numpy as np
+
+        middle = np.quantile(repeats.estimates, [0.025, 0.975]).tolist() if len(repeats.estimates) else ()
+        return cls(tuple(repeats.estimates.tolist()), tuple(middle), repeats.declined, repeats.reason)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, partial
+from functools import partial
 from typing import Literal
 
 import htpy as h
@@ -12,7 +12,7 @@ from causal_canvas.edits.roles import SetRole, holders
 from causal_canvas.views.chooser import chooser
 from causal_canvas.views.context import Context
 from causal_canvas.views.formula import typeset
-from causal_canvas.views.glossary import EXPLANATIONS
+from causal_canvas.views.glossary import EXPLANATIONS, explaining
 from causal_canvas.views.html import act, bind, button, listed, remembered, section, tick, variable_chips
 from causal_canvas.views.state import Marking
 from causal_core.data import Effect, Query
@@ -84,12 +84,7 @@ def in_words(document: Document) -> h.Element:
 def _probability(document: Document) -> h.Node:
     shown, meaning = typeset(Term.of(document.study), document), EXPLANATIONS["do"]
     meaning = next((_NOTATION[kind] for kind in document.query.extensions), meaning)
-    return _explaining(meaning)[shown] if document.query.do else shown
-
-
-@cache
-def _explaining(meaning: str) -> h.Element:
-    return h.div({"data-tip": meaning, "aria-description": meaning}, tabindex=0)
+    return explaining("div", meaning)[shown] if document.query.do else shown
 
 
 @remembered
