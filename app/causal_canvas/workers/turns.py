@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 TURN_SECONDS = 0.04
@@ -17,11 +17,10 @@ class Turns:
     """One piece at a time, which is quickest for all. A piece that outlasts its turn goes on beside the next ones."""
 
     def __init__(self) -> None:
-        self._turn = asyncio.Lock()
         self._threads = ThreadPoolExecutor(_MOST_THREADS)
 
     async def take(self, work: Callable[[], _Value]) -> _Value:
-        async with self._turn:
-            done = asyncio.wrap_future(self._threads.submit(work))
-            await asyncio.wait([done], timeout=TURN_SECONDS)
-        return await done
+        piece = self._threads.submit(work)
+        # The event loop stands still for the turn. Were it to run, the two would slow each other over the GIL.
+        wait([piece], TURN_SECONDS)
+        return piece.result() if piece.done() else await asyncio.wrap_future(piece)
