@@ -135,6 +135,17 @@ class Diagram:
         """
         return network_of(self)
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is cached is quicker to work out than to pickle, and the hash of a name differs in another process."""
+        return {name: vars(self)[name] for name in self.__dataclass_fields__}
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.variables, self.arrows, self.arcs, self.latent, self.indicators, self.populations))
+
     def _check(self) -> None:
         nodes = (*self.variables, *self.indicators)
         differences = sum(len(differing) for _, differing in self.populations)

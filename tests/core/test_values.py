@@ -1,5 +1,9 @@
 """The values take what people type."""
 
+import os
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
 
 import networkx
@@ -33,6 +37,14 @@ def test_variables_are_inferred_only_when_none_are_listed():
 def test_values_made_of_lists_can_be_hashed():
     listed = Study(WHOLE, [Dataset(["Smoking", "Tar", "Cancer"], selected=["S"])], Query(["Cancer"]))
     assert len({listed, Study(replace(WHOLE), query=Query("Cancer"))}) == 1
+
+
+def test_a_diagram_that_was_hashed_is_found_again_in_another_process():
+    check = "import pickle, sys, dataclasses; d = pickle.load(sys.stdin.buffer); assert d in {dataclasses.replace(d)}"
+    assert WHOLE in {replace(WHOLE)}
+    for seed in "12":
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        subprocess.run([sys.executable, "-c", check], input=pickle.dumps(WHOLE), env=environment, check=True)
 
 
 def test_a_diagram_comes_back_whole_from_networkx():
