@@ -6,7 +6,7 @@ import { MAX_MESSAGE_BYTES, MAX_STUDY_BYTES } from "static/generated/rules.js";
 
 /**
  * @typedef {Record<string, any>} Fields
- * @typedef {Python.Notice & { action?: { label: string, run: () => void, until?: AbortSignal } }} Notice
+ * @typedef {Python.Notice & { until?: AbortSignal, action?: { label: string, run: () => void, until?: AbortSignal } }} Notice
  * @typedef {Python.Receipt} Receipt
  * @typedef {Python.Start} Start
  * @typedef {Python.Update} Update

@@ -56,6 +56,8 @@ export function openSession(model, { onFrame, onOpened, onBlank, onEffect, onSta
   let announced = null;
   /** Withdraws a notice's Undo, which would take back a later step than the one that it speaks of. */
   let untilChanged = new AbortController();
+  /** Withdraws a notice of what an edit did. */
+  let untilUndone = new AbortController();
   const persistence = new Persistence(advance);
   const line = connect(model, { onUpdate: hear, onLost });
   const exchange = new Exchange(line.send, () => desk.startAfresh());
@@ -129,7 +131,7 @@ export function openSession(model, { onFrame, onOpened, onBlank, onEffect, onSta
       for (const notice of notices) {
         onNotice(
           notice.undoable && desk.work?.canUndo
-            ? { ...notice, action: { label: "Undo", run: undo, until: untilChanged.signal } }
+            ? { ...notice, until: untilUndone.signal, action: { label: "Undo", run: undo, until: untilChanged.signal } }
             : notice,
         );
       }
@@ -185,7 +187,10 @@ export function openSession(model, { onFrame, onOpened, onBlank, onEffect, onSta
   }
 
   function undo() {
-    if (desk.work?.canUndo) desk.take({ travel: "undo" });
+    if (!desk.work?.canUndo) return;
+    untilUndone.abort();
+    untilUndone = new AbortController();
+    desk.take({ travel: "undo" });
   }
 
   /** The open study's file, with all edits. */

@@ -5,7 +5,7 @@ const READING_MILLISECONDS = 4000;
 const MILLISECONDS_PER_CHARACTER = 50;
 
 /**
- * @typedef {{ text: string, error?: boolean, lasting?: boolean, spotlight?: unknown, action?: { label: string, run: () => unknown, until?: AbortSignal } }} Notice
+ * @typedef {{ text: string, error?: boolean, lasting?: boolean, spotlight?: unknown, until?: AbortSignal, action?: { label: string, run: () => unknown, until?: AbortSignal } }} Notice
  * @typedef {(notice: Notice) => void} Toast
  */
 
@@ -21,7 +21,7 @@ export function mountToasts(element) {
     element.replaceChildren();
   };
 
-  return ({ text, error, lasting, spotlight, action }) => {
+  return ({ text, error, lasting, spotlight, until, action }) => {
     clearTimeout(timer);
     hide();
     // Outside an open dialog, its buttons couldn't be pressed.
@@ -30,14 +30,16 @@ export function mountToasts(element) {
     element.style.setProperty("--below", `${Math.max(0, innerHeight - home.getBoundingClientRect().bottom)}px`);
     showOnTop(element, true);
     element.classList.toggle("error", Boolean(error));
-    element.append(Object.assign(document.createElement("span"), { textContent: text }));
-    for (const { label, run, until } of [...(action ? [action] : []), { label: "Dismiss", run() {} }]) {
+    const words = Object.assign(document.createElement("span"), { textContent: text });
+    element.append(words);
+    until?.addEventListener("abort", () => words.isConnected && hide());
+    for (const { label, run, until: offered } of [...(action ? [action] : []), { label: "Dismiss", run() {} }]) {
       const button = Object.assign(document.createElement("button"), { className: "button link", textContent: label });
       button.onclick = () => {
         hide();
         run();
       };
-      until?.addEventListener("abort", () => button.remove());
+      offered?.addEventListener("abort", () => button.remove());
       element.append(button);
     }
     if (!(error || lasting) || spotlight) {

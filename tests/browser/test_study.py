@@ -83,6 +83,17 @@ def test_figure_5c_from_a_blank_page(open_editor):
     assert formula(page) == ({"Z"}, {"Study from elsewhere": ({"Y"}, {"do(X)", "Z"}), "Main dataset": ({"Z"}, {"X"})})
 
 
+def test_a_notice_goes_when_its_edit_is_undone(open_editor):
+    page = open_editor(sketch("C->X->Y C->Y"))
+    press(page, "+ Add dataset")
+    press(page, "Cohort", exact=False)
+    notice = page.locator("[data-part=toasts]")
+    expect(notice).to_contain_text("“Main dataset” is switched off")
+    page.locator("#undo").click()
+    assert notice.text_content() == ""  # Waiting would also pass once the notice had had its time.
+    expect(card(page, "Main dataset").get_by_role("switch")).to_be_checked()
+
+
 def test_a_cohort_with_drop_out_from_a_blank_page(open_editor):
     page = open_editor()
     canvas = blank_canvas(page)
