@@ -94,6 +94,9 @@ class _Breakable(Latex):
     def bracket(self, inner: str) -> str:
         return rf"\bigl[ {inner} \bigr]"
 
+    def _binary(self, one: Symbol, other: Symbol) -> str:
+        return _MAY_BREAK + _whole_if_it_fits(super()._binary(one, other))
+
     def _list(self, symbols: Sequence[Symbol]) -> str:
         symbols = as_written(symbols, self.vocabulary)
         return ", ".join(_MAY_BREAK + self.name(symbol.name) + symbol.marks("'", "^{*}") for symbol in symbols)

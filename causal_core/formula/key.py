@@ -71,7 +71,7 @@ class _Names:
     def subtract(self, whole: list[str], part: list[str]) -> list[str]:
         return whole + part
 
-    def where_unequal(self, body: list[str], one: Symbol, other: Symbol) -> list[str]:
+    def for_two_levels(self, body: list[str], one: Symbol, other: Symbol) -> list[str]:
         return body + self.sum([one, other], [])
 
     def bracket(self, inner: list[str]) -> list[str]:

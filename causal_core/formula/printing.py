@@ -117,8 +117,8 @@ class _Text:
     def subtract(self, whole: str, part: str) -> str:
         return f"{whole} − {part}"
 
-    def where_unequal(self, body: str, one: Symbol, other: Symbol) -> str:
-        return f"{body}, for {self._list([one])} ≠ {self._list([other])}"
+    def for_two_levels(self, body: str, one: Symbol, other: Symbol) -> str:
+        return f"{body}, for binary {self._list([one])} ≠ {self._list([other])}"
 
     def bracket(self, inner: str) -> str:
         return f"[{inner}]"
@@ -159,8 +159,11 @@ class Latex:
     def subtract(self, whole: str, part: str) -> str:
         return f"{whole} - {part}"
 
-    def where_unequal(self, body: str, one: Symbol, other: Symbol) -> str:
-        return rf"{body}, \quad {self._list([one])} \neq {self._list([other])}"
+    def for_two_levels(self, body: str, one: Symbol, other: Symbol) -> str:
+        return rf"{body}, \quad {self._binary(one, other)}"
+
+    def _binary(self, one: Symbol, other: Symbol) -> str:
+        return rf"\text{{for binary }} {self._list([one])} \neq {self._list([other])}"
 
     def bracket(self, inner: str) -> str:
         return rf"\left[ {inner} \right]"

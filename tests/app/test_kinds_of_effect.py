@@ -13,10 +13,12 @@ from causal_canvas.edits.question import SetEffect, ToggleRole
 from causal_canvas.edits.roles import SetRole, holders
 from causal_canvas.edits.text import SetText, revise
 from causal_canvas.views import design, frame, numbers
+from causal_canvas.views.formula import typeset
 from causal_canvas.views.numbers.estimate_chart import estimates
 from causal_core import (
     StudyError,
     Verdict,
+    derivation,
     from_json,
     methods_paragraph,
     parse,
@@ -28,6 +30,7 @@ from causal_core import (
 from causal_core.annotations import Attempt
 from causal_core.data import Effect
 from causal_core.diagram import Link
+from causal_core.formats.answer_text import formula_latex, formula_text
 from causal_core.formats.dagitty import to_dagitty
 from causal_core.formats.export import caveat, export
 from causal_core.formats.line_words import EVERYTHING
@@ -152,6 +155,15 @@ def test_a_no_among_the_treated_says_what_two_levels_would_change():
     why = drawn(with_trial, OpenTab={"tab": "why"}, TwoWorlds={"shown": True})["tabs"]
     assert why.index("Subtract those who took it anyway") < why.index("give X three levels")
     assert mark_verdict(ExerciseProblem.of(as_exercise(with_trial, "recoverable")), Attempt(yes=True)).right is None
+
+
+def test_a_formula_for_two_levels_says_so_wherever_it_is_copied():
+    formula = solve(SUBTRACTED).best.formula
+    for text in (formula_text(SUBTRACTED, formula), derivation(SUBTRACTED).splitlines()[-1]):
+        assert text.endswith("for binary X ≠ X*")
+    for latex in (formula_latex(SUBTRACTED, formula), derivation(SUBTRACTED, latex=True).partition("So ")[2]):
+        assert r"\text{for binary } X \neq X^{*}" in latex
+    assert "for binary\xa0<var>X</var>" in typeset(formula, SUBTRACTED)
 
 
 def test_subtraction_has_numbers_that_equal_the_truth():

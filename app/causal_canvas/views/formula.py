@@ -151,8 +151,9 @@ class _Html:
     def subtract(self, whole: h.Node, part: h.Node) -> h.Node:
         return [whole, " −\xa0", part]
 
-    def where_unequal(self, body: h.Node, one: Symbol, other: Symbol) -> h.Node:
-        return [body, " ", h.span(".operand")["for\xa0", self._symbols([one]), " ≠\xa0", self._symbols([other])]]
+    def for_two_levels(self, body: h.Node, one: Symbol, other: Symbol) -> h.Node:
+        levels = self._symbols([one]), " ≠\xa0", self._symbols([other])
+        return [body, " ", h.span(".operand")["for binary\xa0", levels]]
 
     def bracket(self, inner: h.Node) -> h.Node:
         return h.span(".bracketed")[h.span(".bracket")["["], inner, h.span(".bracket")["]"]]
@@ -174,6 +175,7 @@ class _Html:
         return _name(vocabulary.label_of.get(name, name))
 
 
+@lru_cache(maxsize=512)
 def _name(name: str) -> Markup:
     """As in print, a letter is italic and a word is upright. Only a long name may break across lines."""
     if len(name.rstrip("0123456789")) == 1 and name.isascii():

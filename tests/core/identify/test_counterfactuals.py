@@ -78,7 +78,7 @@ def test_a_trial_gives_the_effect_on_the_treated_only_for_two_levels():
     assert answer.counterexample.models[0].levels["X"] == 3
     assert (answer.verdict, answer.formula, answer.if_binary) == (Verdict.IMPOSSIBLE, None, Verdict.DERIVABLE)
     formula, step = answer.binary.formula, answer.binary.steps[0]
-    assert str(formula) == "([P(Y | do(X)) − P(Y | X) P(X)] / [P(X*)]), for X ≠ X*"
+    assert str(formula) == "([P(Y | do(X)) − P(Y | X) P(X)] / [P(X*)]), for binary X ≠ X*"
     assert replay(study, answer)
     swapped = Subtraction("X", step.result.seen, step.result.effect, step.result.shares)
     assert not check_step(structs.replace(step, result=swapped), study)
