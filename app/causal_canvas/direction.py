@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
+_ASCII = bytes(range(128))
 _SIGN = re.compile("(?= [→←↔⊥|] )")
 _TEXT_BETWEEN_TAGS = re.compile("(?<=>)[^<]++(?!</textarea>)")
 
@@ -20,6 +21,7 @@ def in_order(text: str) -> str:
 
 def html_in_order(html: str) -> str:
     """Attributes and text areas are left alone, since what they hold comes back in edits."""
-    if not _RIGHT_TO_LEFT.search(html):
+    beyond_ascii = html.encode(errors="ignore").translate(None, _ASCII).decode()  # Searching it all is far slower.
+    if not _RIGHT_TO_LEFT.search(beyond_ascii):
         return html
     return _TEXT_BETWEEN_TAGS.sub(lambda text: in_order(text[0]), html)

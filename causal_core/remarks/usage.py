@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from causal_core.diagram import Names
@@ -21,6 +23,7 @@ class Usage(Struct, frozen=True):
     standardises: bool
 
 
+@lru_cache(maxsize=32)
 def usage(formula: Formula, study: Study) -> Usage:
     query, graph = study.query, study.diagram.graph
     named = {name for term in terms(formula) for name in (*term.outcomes, *term.given, *term.do)}

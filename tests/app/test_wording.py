@@ -54,6 +54,5 @@ def test_the_default_dataset_is_offered_as_a_remedy_only_if_no_design_replaced_i
 
 
 def test_a_term_of_art_is_not_explained_inside_a_datasets_name():
-    before, explanation, after = explained("In “Collider study”, Z is a collider.")
-    assert (before, after) == ("In “Collider study”, Z is a ", ".")
-    assert "data-tip" in str(explanation)
+    html = explained("In “Collider study”, Z is a collider.")
+    assert re.fullmatch("In “Collider study”, Z is a <span [^>]*data-tip[^>]*>collider</span>.", html)

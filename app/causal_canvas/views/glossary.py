@@ -7,6 +7,8 @@ from functools import cache
 
 import htpy as h
 
+from causal_canvas.views.html import remembered
+
 EXPLANATIONS = {
     "adjustment set": "Variables that, once adjusted for, leave only the causal effect.",
     "arc": "A dashed two-headed arrow: the two variables share a hidden cause.",
@@ -75,6 +77,7 @@ _QUOTED = "“[^”]*”"
 _TERMS = re.compile("|".join([_QUOTED, *(rf"\b({pattern})\b" for pattern in _SPELLINGS.values())]), re.IGNORECASE)
 
 
+@remembered
 def explained(sentence: str) -> h.Node:
     """A sentence that the library wrote, with each term of art explained at its first mention."""
     keys, parts, seen, end = list(_SPELLINGS), list[h.Node](), set(), 0

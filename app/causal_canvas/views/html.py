@@ -102,7 +102,7 @@ def button(label: h.Node, *attributes: Attributes, kind: str = "") -> h.Element:
 
 
 def section(title: h.Node, *children: h.Node) -> h.Element:
-    return _SECTION[h.h2[title], children]
+    return _SECTION[h.h2[title], *children]
 
 
 def chips(names: Iterable[str]) -> h.Element:

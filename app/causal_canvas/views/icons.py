@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import htpy as h
 from markupsafe import Markup
 
@@ -26,6 +28,7 @@ _PATHS = {
 }
 
 
+@cache
 def icon(name: str) -> Markup:
     return Markup('<svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d="{}"/></svg>').format(_PATHS[name])
 

@@ -121,7 +121,10 @@ def notation(context: Context) -> h.Node:
         diagram.populations,
     )
     folding = context.document.folding
-    partial = _SOME_MEMBERS if folding.folded and any(map(folding.is_partial, folding.links)) else ""
-    return Markup('<span class="notation">{1}{0}</span>').format(
-        Markup().join(mark for mark, drawn in zip(_MARKS, used, strict=True) if drawn), partial
-    )
+    return _notation(bool(folding.folded) and any(map(folding.is_partial, folding.links)), tuple(map(bool, used)))
+
+
+@remembered
+def _notation(some_members: bool, used: tuple[bool, ...]) -> h.Node:
+    marks = [mark for mark, drawn in zip(_MARKS, used, strict=True) if drawn]
+    return h.span(".notation")[some_members and _SOME_MEMBERS, marks]

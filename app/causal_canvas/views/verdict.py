@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 import htpy as h
@@ -34,6 +34,7 @@ _MOST_FACTORS_UNFOLDED = 5
 _ROOM_FOR_A_FORMULA = 340
 _ROOM_FOR_OBSTACLES = 240
 _LETTERS_FOR_A_FACTOR = 20
+_ANSWER, _SPREAD = h.div(".answer"), h.div(".row.spread")
 
 
 def render(context: Context) -> h.Node:
@@ -62,14 +63,14 @@ def card(context: Context, *, bare: bool = False) -> h.Element:
     if answer is None:
         reports = context.progress.value
         stop = button("Stop", act(Search(context.fingerprint, context.search.seconds, stopped=True)), kind="link")
-        body = [h.h2["Working…"], h.div(".row.spread")[working(str(reports[-1]) if reports else "Searching"), stop]]
+        body = [h.h2["Working…"], _SPREAD[working(str(reports[-1]) if reports else "Searching"), stop]]
         return _frame("working", "", body)
     (tone, sign, headline), best = _look(answer), answer.best
     return _frame(
         answer.verdict.value,
         tone,
         [
-            h.div(".row.spread")[h.h2[icon(sign), headline], not bare and _own_choice(context)],
+            _SPREAD[h.h2[icon(sign), headline], not bare and _own_choice(context)],
             best.formula is not None
             and [_method(context, best), _formula(context, best.formula, len(_sentence(context, answer)), bare)],
             answer.formula is None and h.p[_sentence(context, answer)],
@@ -92,8 +93,10 @@ def _look(answer: Answer) -> tuple[str, str, str]:
 
 
 def _own_choice(context: Context) -> h.Node:
+    if context.chosen.value is None:
+        return None
     forget = icon_button("close", "Forget my choice, and let the solver choose", act(ForgetChoice()))
-    return context.chosen.value is not None and h.span(".own-choice")["Your choice", forget]
+    return h.span(".own-choice")["Your choice", forget]
 
 
 def _method(context: Context, answer: Answer) -> h.Node:
@@ -105,7 +108,8 @@ def _formula(context: Context, formula: Formula, letters_above: int, bare: bool)
     document, count = context.document, sum(1 for _ in terms(formula))
     label = f"Show the formula, of {counted(count, 'factor')}"
     if count <= _MOST_FACTORS_UNFOLDED or bare:
-        shown = [h.div(".answer")[typeset(formula, document, document.query.variables)], any_level(formula, document)]
+        written = _ANSWER[typeset(formula, document, document.query.variables)]
+        shown = Markup(h.fragment[written, any_level(formula, document)])
         if bare:
             return shown if count <= _MOST_FACTORS_ON_A_SLIDE else h.details[h.summary[label], shown]
         if letters_above + _letters(shown) + _LETTERS_FOR_A_FACTOR * count <= _ROOM_FOR_A_FORMULA:
@@ -113,8 +117,9 @@ def _formula(context: Context, formula: Formula, letters_above: int, bare: bool)
     return h.div(".row")[button(label, act(OpenDialog("formula")), {"aria-haspopup": "dialog"})]
 
 
-def _letters(node: h.Node) -> int:
-    return len(Markup(h.fragment[node]).striptags())
+@lru_cache(maxsize=512)
+def _letters(html: Markup) -> int:
+    return len(html.striptags())
 
 
 def _obstacles(context: Context) -> h.Node:
@@ -171,4 +176,4 @@ def _next_steps(context: Context, answer: Answer) -> h.Node:
         seconds = min(context.search_seconds * (LONGER if context.answer else 1), LONGEST_SEARCH_SECONDS)
         label = f"Search for up to {seconds:g} s"
         first = button(label, act(Search(context.fingerprint, seconds)), kind="link")
-    return h.div(".row.spread")[first, button("What would help?", act(OpenTab("design")), kind="link")]
+    return _SPREAD[first, button("What would help?", act(OpenTab("design")), kind="link")]

@@ -35,6 +35,8 @@ from causal_core.words import few
 
 _CHIP_ROOM, _CHIP_PADDING = 100, 6
 """In characters."""
+_ADD_DATASET = Markup(button("+ Add dataset", act(Marking(adding=True)), kind="link"))
+_ADD_FILE = Markup(button("+ Add a file, for an estimate", act(OpenTab("estimate")), kind="link"))
 
 
 def render(document: Document, marking: Marking, attached: Attached | None = None) -> h.Node:
@@ -48,7 +50,7 @@ def render(document: Document, marking: Marking, attached: Attached | None = Non
             for index, card in enumerate(document.cards)
         ],
         _unmeasured(document),
-        _designs(document) if marking.adding else button("+ Add dataset", act(Marking(adding=True)), kind="link"),
+        _designs(document) if marking.adding else _ADD_DATASET,
         not marking.adding and _estimate_offer(document),
     )
 
@@ -57,7 +59,7 @@ def _estimate_offer(document: Document) -> h.Node:
     """The Estimate tab shows only once a card names a file."""
     if not (document.study.has_question and document.study.datasets) or names_files(document):
         return None
-    return button("+ Add a file, for an estimate", act(OpenTab("estimate")), kind="link")
+    return _ADD_FILE
 
 
 def fixed(document: Document) -> h.Node:
