@@ -19,13 +19,13 @@ from causal_core.api.found import Found, Prose
 from causal_core.document import Document
 from causal_core.errors import StudyError, require_type
 from causal_core.identify import solver
-from causal_core.identify.checking import Check
 from causal_core.identify.chosen import answer_of
 from causal_core.limits import DEFAULT_BUDGET, Budget
 from causal_core.steps import Step
 from causal_core.study import COUNTERFACTUAL, Study
 
 if TYPE_CHECKING:
+    from causal_core.identify.checking import Check
     from causal_core.remarks.remark import Remark
 
 _GLANCE = Budget(seconds=0.5)

@@ -13,7 +13,6 @@ from causal_core.document import Document, as_cards
 from causal_core.errors import StudyError, require_type
 from causal_core.limits import Budget
 from causal_core.origins import Traceable
-from causal_core.separation.highlights import described_dataset
 from causal_core.study import Study, default_dataset
 from causal_core.words import few
 
@@ -121,6 +120,8 @@ def position_of(subject: Subject, dataset: None) -> int | None: ...
 def position_of(subject: Subject, dataset: DatasetName | None) -> int | None:
     """With no dataset named, the one that the editor describes at first."""
     if dataset is None:
+        from causal_core.separation.highlights import described_dataset
+
         return described_dataset(any_study(subject))
     document = any_document(subject)
     names = document.dataset_names

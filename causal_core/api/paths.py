@@ -1,9 +1,9 @@
-"""Paths, d-separation, and what a diagram implies."""
+"""Paths, d-separation, and what a diagram implies. Each loads when first called, so that commands start sooner."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from causal_core.api.arguments import (
     DatasetName,
@@ -18,15 +18,15 @@ from causal_core.api.arguments import (
 )
 from causal_core.api.found import Found
 from causal_core.diagram import Link, Names, OneOrMany, as_names
-from causal_core.separation import derived, implications, path_lists, separators
-from causal_core.separation.highlights import highlights
-from causal_core.separation.independence import Independence
-from causal_core.separation.mediation import Side, causal_sides
 from causal_core.separation.passage import Kind
-from causal_core.separation.reasons import ExplainedPath
-from causal_core.separation.separators import Separation
-from causal_core.separation.single_world import SingleWorld, single_world
 from causal_core.study import COUNTERFACTUAL
+
+if TYPE_CHECKING:
+    from causal_core.separation.independence import Independence
+    from causal_core.separation.mediation import Side
+    from causal_core.separation.reasons import ExplainedPath
+    from causal_core.separation.separators import Separation
+    from causal_core.separation.single_world import SingleWorld
 
 
 def d_separated(subject: Subject, left: OneOrMany, right: OneOrMany, given: OneOrMany = ()) -> Separation:
@@ -40,6 +40,8 @@ def d_separated(subject: Subject, left: OneOrMany, right: OneOrMany, given: OneO
 
     Source: Bareinboim and Pearl (2016), Definition 1; with arcs, it is the m-separation of Richardson (2003).
     """
+    from causal_core.separation import separators
+
     return separators.d_separation(any_study(subject).diagram, as_names(left), as_names(right), as_names(given))
 
 
@@ -55,6 +57,8 @@ def minimal_separators(
 
     Source: van der Zander, Liśkiewicz and Textor (2019).
     """
+    from causal_core.separation import separators
+
     diagram, among = any_study(subject).diagram, None if among is None else as_names(among)
     sides = as_names(left), as_names(right)
     return Found(separators.minimal_separators(diagram, *sides, required=as_names(required), among=among))
@@ -72,6 +76,8 @@ def open_paths(
 
     Source: Bareinboim and Pearl (2016), Definitions 1 and 3.
     """
+    from causal_core.separation import path_lists
+
     require_option(kind, get_args(Kind))
     position = position_of(subject, dataset)
     return Found(
@@ -89,6 +95,8 @@ def blocked_paths(
 
     Source: Bareinboim and Pearl (2016), Definition 1.
     """
+    from causal_core.separation import path_lists
+
     require_option(kind, get_args(Kind))
     position = position_of(subject, dataset)
     return Found(
@@ -107,6 +115,8 @@ def lit_links(
 
     Source: Textor and Liśkiewicz (2011).
     """
+    from causal_core.separation.highlights import highlights
+
     return highlights(as_study(subject), conditioning_set(subject, given), position_of(subject, dataset)).kinds
 
 
@@ -120,6 +130,8 @@ def mediated_links(subject: Subject) -> Mapping[Link, Side]:
 
     Source: Avin, Shpitser and Pearl (2005).
     """
+    from causal_core.separation.mediation import causal_sides
+
     study = asked(subject, *COUNTERFACTUAL)
     return causal_sides(study.diagram, study.query)
 
@@ -132,6 +144,8 @@ def implied_independences(subject: Subject, dataset: DatasetName | None = None) 
 
     Source: Pearl (2009), section 1.2.3.
     """
+    from causal_core.separation import implications
+
     study, position = as_study(subject), None if dataset is None else position_of(subject, dataset)
     return Found(implications.implied_independences(study.diagram, None if position is None else study.data[position]))
 
@@ -144,6 +158,8 @@ def moral_graph(subject: Subject) -> tuple[Link, ...]:
 
     Source: Richardson (2003), who calls it the augmented graph.
     """
+    from causal_core.separation import derived
+
     return derived.moral_graph(any_study(subject).diagram)
 
 
@@ -156,6 +172,8 @@ def single_world_graph(subject: Subject, given: OneOrMany = ()) -> SingleWorld:
 
     Source: Richardson and Robins (2013).
     """
+    from causal_core.separation.single_world import single_world
+
     return single_world(as_study(subject), known_names(subject, given))
 
 
@@ -167,6 +185,8 @@ def latent_projection(subject: Subject) -> tuple[Link, ...]:
 
     Source: Verma and Pearl (1990).
     """
+    from causal_core.separation import derived
+
     return derived.latent_projection(any_study(subject).diagram)
 
 
@@ -178,4 +198,6 @@ def equivalence_class(subject: Subject) -> tuple[Link, ...]:
 
     Source: Meek (1995).
     """
+    from causal_core.separation import derived
+
     return derived.equivalence_class(any_study(subject).diagram)
