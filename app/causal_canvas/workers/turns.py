@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 TURN_SECONDS = 0.04
@@ -21,6 +22,7 @@ class Turns:
 
     async def take(self, work: Callable[[], _Value]) -> _Value:
         piece = self._threads.submit(work)
-        # The event loop stands still for the turn. Were it to run, the two would slow each other over the GIL.
-        wait([piece], TURN_SECONDS)
-        return piece.result() if piece.done() else await asyncio.wrap_future(piece)
+        with suppress(TimeoutError):
+            # The event loop stands still for the turn. Were it to run, the two would slow each other over the GIL.
+            return piece.result(TURN_SECONDS)
+        return await asyncio.wrap_future(piece)
