@@ -128,7 +128,9 @@ export function openSession(model, { onFrame, onOpened, onBlank, onEffect, onSta
     try {
       draw(frame);
       for (const { refusal } of receipts) if (refusal) onNotice(refusal);
+      const undoing = exchange.work?.pending.some((step) => "travel" in step && step.travel === "undo");
       for (const notice of notices) {
+        if (notice.undoable && !notice.error && undoing) continue;
         onNotice(
           notice.undoable && desk.work?.canUndo
             ? { ...notice, until: untilUndone.signal, action: { label: "Undo", run: undo, until: untilChanged.signal } }

@@ -12,6 +12,7 @@ from benchmarks.classroom import hard_study
 from causal_canvas.examples import example
 from tests.support.browser import fragment, saved_study
 from tests.support.canvas import Canvas
+from tests.support.editing import expect_status
 from tests.support.shell import card, expect_verdict, formula, press
 from tests.support.studies import sketch
 
@@ -91,6 +92,21 @@ def test_a_notice_goes_when_its_edit_is_undone(open_editor):
     expect(notice).to_contain_text("“Main dataset” is switched off")
     page.locator("#undo").click()
     assert notice.text_content() == ""  # Waiting would also pass once the notice had had its time.
+    expect(card(page, "Main dataset").get_by_role("switch")).to_be_checked()
+
+
+def test_a_notice_never_shows_if_its_edit_was_undone_before_the_reply(open_editor):
+    page = open_editor(sketch("C->X->Y C->Y"))
+    press(page, "+ Add dataset")
+    expect(page.get_by_role("button", name=re.compile("^Cohort"))).to_be_visible()
+    page.context.set_offline(True)
+    expect(page.get_by_text("Offline")).to_be_visible()
+    press(page, "Cohort", exact=False)
+    page.locator("#undo").click()
+    expect_status(page, pending=2)
+    page.context.set_offline(False)
+    expect_status(page, connection="online", pending=0)
+    assert page.locator("[data-part=toasts]").text_content() == ""
     expect(card(page, "Main dataset").get_by_role("switch")).to_be_checked()
 
 
