@@ -89,7 +89,8 @@ def _at_two_levels(formula: Formula, query: Query, vocabulary: Vocabulary) -> It
     if isinstance(formula, Subtraction):
         yield (
             f"Where {x} and {stars} differ, combine these as the formula says, with {stars} at the level that was in "
-            f"fact taken. Where they are the same, the result is the observed outcome at that level of {x}."
+            f"fact taken. Where they are the same, the result is the observed outcome at that level of {x}. "
+            f"This holds only if {x} is binary."
         )
     elif baselines := [factor for factor in factors if isinstance(factor, Baseline)]:
         meaning = "that the mediators respond to" if query.mediators else "that was in fact taken"

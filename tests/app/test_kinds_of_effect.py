@@ -18,6 +18,7 @@ from causal_canvas.views.numbers.estimate_chart import estimates
 from causal_core import (
     StudyError,
     Verdict,
+    analysis,
     derivation,
     from_json,
     methods_paragraph,
@@ -164,6 +165,7 @@ def test_a_formula_for_two_levels_says_so_wherever_it_is_copied():
     for latex in (formula_latex(SUBTRACTED, formula), derivation(SUBTRACTED, latex=True).partition("So ")[2]):
         assert r"\text{for binary } X \neq X^{*}" in latex
     assert "for binary\xa0<var>X</var>" in typeset(formula, SUBTRACTED)
+    assert "only if X is binary" in str(analysis(SUBTRACTED))
 
 
 def test_subtraction_has_numbers_that_equal_the_truth():
