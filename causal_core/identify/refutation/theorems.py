@@ -73,6 +73,9 @@ def _selection_theorem(problem: Problem, _: Deadline) -> str | None:
 def _completeness(problem: Problem, deadline: Deadline) -> str | None:
     """The district algorithm finds every formula when each dataset is complete.
 
+    Where it fails on observational data, the district (c-component) that nothing supplies gives a hedge (Shpitser and
+    Pearl, 2006). `kernels.narrowed` makes that test.
+
     Other data are no better than complete ones, in the special models where selection, and whether a value
     is recorded, are tosses of coins. So if the algorithm fails on those, the question is impossible too.
     """
