@@ -128,7 +128,9 @@ export function openSession(model, { onFrame, onOpened, onBlank, onEffect, onSta
     try {
       draw(frame);
       for (const { refusal } of receipts) if (refusal) onNotice(refusal);
-      const undoing = exchange.work?.pending.some((step) => "travel" in step && step.travel === "undo");
+      // After several edits, one notice may speak of some that the undo leaves standing.
+      const [next, ...later] = exchange.work?.pending ?? [];
+      const undoing = receipts.length === 1 && next && "travel" in next && next.travel === "undo" && !later.length;
       for (const notice of notices) {
         if (notice.undoable && !notice.error && undoing) continue;
         onNotice(

@@ -95,19 +95,26 @@ def test_a_notice_goes_when_its_edit_is_undone(open_editor):
     expect(card(page, "Main dataset").get_by_role("switch")).to_be_checked()
 
 
-def test_a_notice_never_shows_if_its_edit_was_undone_before_the_reply(open_editor):
+@pytest.mark.parametrize(
+    ("steps", "stands"), [(["undo"], False), (["undo", "redo"], True), (["title", "undo"], True)], ids=str
+)
+def test_a_late_notice_shows_only_if_its_edit_stands(open_editor, steps, stands):
     page = open_editor(sketch("C->X->Y C->Y"))
     press(page, "+ Add dataset")
     expect(page.get_by_role("button", name=re.compile("^Cohort"))).to_be_visible()
     page.context.set_offline(True)
     expect(page.get_by_text("Offline")).to_be_visible()
     press(page, "Cohort", exact=False)
-    page.locator("#undo").click()
-    expect_status(page, pending=2)
+    for step in steps:
+        if step == "title":
+            page.locator("input.title").fill("Later")
+        else:
+            page.locator(f"#{step}").click()
+    expect_status(page, pending=1 + len(steps))
     page.context.set_offline(False)
     expect_status(page, connection="online", pending=0)
-    assert page.locator("[data-part=toasts]").text_content() == ""
-    expect(card(page, "Main dataset").get_by_role("switch")).to_be_checked()
+    assert ("is switched off" in page.locator("[data-part=toasts]").text_content()) == stands
+    expect(card(page, "Main dataset").get_by_role("switch")).to_be_checked(checked=not stands)
 
 
 def test_a_cohort_with_drop_out_from_a_blank_page(open_editor):
